@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Regenerates src/generated/java from gatun.h, with $JEXTRACT or the jextract on the PATH.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+jextract=${JEXTRACT:-jextract}
+header=../native/include/gatun.h
+output=src/generated/java
+
+if ! version=$("$jextract" --version 2>&1); then
+    echo "Cannot run '$jextract': put jextract 22 (https://jdk.java.net/jextract/) on the PATH, or set JEXTRACT." >&2
+    exit 1
+fi
+if ! grep -Eq '^jextract 22($|[^0-9])' <<<"$version"; then
+    echo "The bindings need jextract 22, but '$jextract' is $(head -n 1 <<<"$version")." >&2
+    exit 1
+fi
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# Without a list, jextract also binds everything in the system headers.
+"$jextract" --dump-includes "$work/all" "$header"
+awk '$2 ~ /^(gatun|GATUN)_/ { print $1, $2 }' "$work/all" >"$work/wanted"
+"$jextract" "@$work/wanted" --target-package io.gatun.bindings --header-class-name gatun_h --output "$work/java" "$header"
+
+rm -rf "$output"
+mkdir -p "$(dirname "$output")"
+mv "$work/java" "$output"
