@@ -1,0 +1,68 @@
+package io.gatun.internal;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** What a launch passes to a kernel. Operands are numbered as the job's tensors are given. */
+public sealed interface Argument {
+    /** A tensor as two parameters: {@code global T *buffer, long offset}, the offset in elements. */
+    record Operand(int index) implements Argument {}
+
+    /** An image, or a pointer to a dense tensor's first element, as one parameter. */
+    record Direct(int index) implements Argument {}
+
+    /** A pointer to memory that lasts for one run of the plan and starts with unspecified contents. */
+    record Scratch(int index) implements Argument {}
+
+    /** A {@code global const} pointer to data that is uploaded once and kept with the plan. */
+    record Table(int index) implements Argument {}
+
+    /** A pointer to local memory. */
+    record Local(long bytes) implements Argument {}
+
+    /** A scalar, vector or struct passed by value. */
+    final class Value implements Argument {
+        private final byte[] bytes;
+
+        private Value(ByteBuffer bytes) {
+            this.bytes = bytes.array();
+        }
+
+        /** Takes the whole array behind a buffer from {@link #allocate}. */
+        public static Value of(ByteBuffer bytes) {
+            return new Value(bytes);
+        }
+
+        public static ByteBuffer allocate(int bytes) {
+            return ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
+        }
+
+        public static Value ofInt(int value) {
+            return of(allocate(Integer.BYTES).putInt(value));
+        }
+
+        /** One {@code long}, a vector of them, or a struct of nothing else. */
+        public static Value ofLongs(long... values) {
+            ByteBuffer buffer = allocate(values.length * Long.BYTES);
+            buffer.asLongBuffer().put(values);
+            return of(buffer);
+        }
+
+        /** One {@code real}, a vector of them, or a struct of nothing else. */
+        public static Value ofReals(boolean isDouble, double... values) {
+            ByteBuffer buffer = allocate(values.length * (isDouble ? Double.BYTES : Float.BYTES));
+            for (double value : values) {
+                if (isDouble) {
+                    buffer.putDouble(value);
+                } else {
+                    buffer.putFloat((float) value);
+                }
+            }
+            return of(buffer);
+        }
+
+        byte[] bytes() {
+            return bytes;
+        }
+    }
+}

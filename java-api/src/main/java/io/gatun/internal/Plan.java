@@ -1,0 +1,49 @@
+package io.gatun.internal;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The commands that do one job, with no reference to a device or to data.
+ *
+ * @param inPlace whether the output may be the very elements of an input
+ */
+public record Plan(List<Step> steps, List<Long> scratchBytes, List<ByteBuffer> tables, boolean inPlace) {
+    /** Collects a plan. One with no steps is right for an empty output. */
+    public static final class Builder {
+        private final List<Step> steps = new ArrayList<>();
+        private final List<Long> scratchBytes = new ArrayList<>();
+        private final List<ByteBuffer> tables = new ArrayList<>();
+        private boolean inPlace;
+
+        public Argument.Scratch scratch(long bytes) {
+            scratchBytes.add(bytes);
+            return new Argument.Scratch(scratchBytes.size() - 1);
+        }
+
+        /** Takes the whole array behind a buffer from {@link Argument.Value#allocate}. */
+        public Argument.Table table(ByteBuffer contents) {
+            tables.add(contents);
+            return new Argument.Table(tables.size() - 1);
+        }
+
+        public void launch(KernelSpec kernel, Range range, List<Argument> arguments) {
+            if (!range.isEmpty()) {
+                steps.add(new Step.Launch(kernel, range, List.copyOf(arguments)));
+            }
+        }
+
+        public void copy(int operand, long fromByte, Argument.Scratch to, long toByte, long bytes) {
+            steps.add(new Step.Copy(operand, fromByte, to.index(), toByte, bytes));
+        }
+
+        public void allowInPlace() {
+            inPlace = true;
+        }
+
+        public Plan build() {
+            return new Plan(List.copyOf(steps), List.copyOf(scratchBytes), List.copyOf(tables), inPlace);
+        }
+    }
+}

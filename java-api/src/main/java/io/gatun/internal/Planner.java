@@ -1,0 +1,22 @@
+package io.gatun.internal;
+
+import io.gatun.DType;
+import java.util.List;
+
+/**
+ * An operator with its options. It is immutable, and equal planners make equal plans: with the operands' layouts it is
+ * the key of the plan cache. Both methods throw {@link IllegalArgumentException} for operands that it does not take.
+ */
+public interface Planner {
+    /** The operator's name in messages, such as {@code "resize"}. */
+    String operatorName();
+
+    /** Checks the inputs and returns {@link Layout#dense(DType, long...) the dense layout} of the result. */
+    Layout result(List<Layout> inputs);
+
+    /**
+     * Adds the steps that fill {@code out}, which is operand number {@code inputs.size()}. The inputs have passed
+     * {@link #result}; {@code out} has that type and shape, with any strides, and is not empty.
+     */
+    void plan(List<Layout> inputs, Layout out, Limits limits, Plan.Builder plan);
+}

@@ -1,0 +1,12 @@
+package io.gatun.internal;
+
+/** The work-items of a launch and their groups, per dimension. A group size of 0 leaves the choice to the driver. */
+public record Range(int dimensions, long x, long y, long z, long groupX, long groupY, long groupZ) {
+    public static Range ofGroups(long groups, int groupSize) {
+        return new Range(1, groups * groupSize, 1, 1, groupSize, 1, 1);
+    }
+
+    public boolean isEmpty() {
+        return x == 0 || y == 0 || z == 0;
+    }
+}

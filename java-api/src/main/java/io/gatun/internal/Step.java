@@ -1,0 +1,12 @@
+package io.gatun.internal;
+
+import java.util.List;
+
+/** One command of a plan. */
+public sealed interface Step {
+    /** A launch, with at most 128 parameters. */
+    record Launch(KernelSpec kernel, Range range, List<Argument> arguments) implements Step {}
+
+    /** A transfer to scratch memory; {@code fromByte} counts from the operand's first element. */
+    record Copy(int operand, long fromByte, int scratch, long toByte, long bytes) implements Step {}
+}

@@ -1,0 +1,5 @@
+/** The operators, in {@link io.gatun.ops.Ops}, and their options. */
+@NullMarked
+package io.gatun.ops;
+
+import org.jspecify.annotations.NullMarked;
