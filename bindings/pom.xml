@@ -1,0 +1,131 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.gatun</groupId>
+    <artifactId>gatun-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>gatun-bindings</artifactId>
+  <name>Gatun bindings</name>
+  <description>Gatun's C host layer and the generated bindings to it. Not an API: depend on io.gatun:gatun.</description>
+
+  <properties>
+    <native.arch>${os.arch}</native.arch>
+  </properties>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>${gatun.nativeBuild}</directory>
+        <targetPath>io/gatun/bindings/loader/linux-${native.arch}</targetPath>
+        <includes>
+          <include>libgatun.so</include>
+        </includes>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/generated/java</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>cmake-configure</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>cmake</executable>
+              <arguments>
+                <argument>-S${gatun.root}/native</argument>
+                <argument>-B${gatun.nativeBuild}</argument>
+                <argument>-DCMAKE_BUILD_TYPE=Release</argument>
+                <argument>-DCMAKE_EXPORT_COMPILE_COMMANDS=ON</argument>
+                <argument>-DCMAKE_TARGET_MESSAGES=OFF</argument>
+                <argument>--log-level=WARNING</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>cmake-build</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>cmake</executable>
+              <arguments>
+                <argument>--build</argument>
+                <argument>${gatun.nativeBuild}</argument>
+                <argument>--parallel</argument>
+                <argument>4</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>ctest</id>
+            <phase>test</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${skipNativeTests}</skip>
+              <executable>ctest</executable>
+              <workingDirectory>${gatun.nativeBuild}</workingDirectory>
+              <arguments>
+                <argument>--output-on-failure</argument>
+                <argument>--no-tests=error</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>x86_64</id>
+      <activation>
+        <os>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <properties>
+        <native.arch>x86_64</native.arch>
+      </properties>
+    </profile>
+    <profile>
+      <!-- -Dtest=Name asks for that Java test alone. -->
+      <id>one-java-test</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <skipNativeTests>true</skipNativeTests>
+      </properties>
+    </profile>
+  </profiles>
+</project>

@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.gatun</groupId>
+    <artifactId>gatun-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>gatun</artifactId>
+  <name>Gatun</name>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.gatun</groupId>
+      <artifactId>gatun-bindings</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>${gatun.root}/kernels</directory>
+        <targetPath>io/gatun/kernels</targetPath>
+        <includes>
+          <include>**/*.cl</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
+</project>
