@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# Runs Maven, and the programs that it builds. Sourced after setup.sh, with $root set to the checkout.
+: "${root:?}"
+
+# In the C locale, Java cannot open a file whose name is not ASCII.
+[[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
+export ORT_DISABLE_TELEMETRY=1
+
+maven() {
+    need_build_tools
+    (cd "$root" && mvn --batch-mode --no-transfer-progress "$@")
+}
+
+# Sums the sources and what was built from them, so that a change to either causes a build.
+fingerprint() (
+    cd "$root" || exit
+    echo "$root"
+    shopt -s nullglob
+    local sources=(pom.xml .mvn cmake native kernels bindings java-api integrations/imageio "$1")
+    local built=({bindings,java-api,integrations/imageio,"$1"}/target/{*.jar,runtime.classpath})
+    { find "${sources[@]}" "${built[@]}" \( -name target -o -path '*/src/test' \) -prune -o -type f -exec cksum {} + || true; } |
+        sort | cksum
+)
+
+# build MODULE
+build() {
+    local stamp=$root/$1/target/dev.stamp
+    [[ -f $stamp && $(<"$stamp") == "$(fingerprint "$1")" ]] && return
+    say "Building $1"
+    maven --quiet -pl "$1" -am package -DskipTests -Dmaven.test.skip >&2 || die "The build failed."
+    fingerprint "$1" >"$stamp"
+}
+
+# classpath MODULE prints the module's jar and all that it needs at run time.
+classpath() {
+    local target=$root/$1/target
+    build "$1"
+    # shellcheck source=/dev/null
+    (source "$target/maven-archiver/pom.properties" &&
+        echo "$target/${artifactId:?}-${version:?}.jar:$(<"$target/runtime.classpath")")
+}
+
+# run MODULE CLASS ARGUMENT... becomes the program, in the caller's working directory.
+run() {
+    local path options
+    need_jdk
+    path=$(classpath "$1") || exit
+    read -ra options <<<"${JAVA_OPTS:-}"
+    exec "$JAVA_HOME/bin/java" --enable-native-access=ALL-UNNAMED -Djava.awt.headless=true -Dgatun.root="$root" \
+        "${options[@]}" -cp "$path" "${@:2}"
+}

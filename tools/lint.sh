@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# lint.sh lint|format [MAVEN_OPTION...] checks or formats all written code. Generated code is left alone.
+set -euo pipefail
+root=$(dirname "$(dirname "$(readlink -f "$0")")")
+# shellcheck source=tools/setup.sh
+source "$root/tools/setup.sh"
+# shellcheck source=tools/build.sh
+source "$root/tools/build.sh"
+cd "$root"
+
+mapfile -t c_files < <(find native -name '*.[ch]')
+
+format() {
+    need_programs clang-format
+    clang-format -i "${c_files[@]}"
+    maven --quiet spotless:apply "$@"
+}
+
+lint() {
+    local scripts
+    need_programs clang-format clang-tidy shellcheck
+    mapfile -t scripts < <(find . -name target -prune -o -name '*.sh' -print)
+    shellcheck --external-sources dev .ci/run "${scripts[@]}"
+    clang-format --dry-run --Werror "${c_files[@]}"
+    maven --quiet -Plint test-compile "$@"
+    # clang-tidy reads the compile commands that the build above wrote.
+    find native -name '*.c' -print0 |
+        xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet --warnings-as-errors='*' -p bindings/target/native
+    say "The checks found nothing."
+}
+
+"$@"
