@@ -1,0 +1,60 @@
+cmake_minimum_required(VERSION 3.16)
+project(gatun LANGUAGES C)
+
+option(GATUN_TESTS "Build the tests and the latency baseline" ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/../cmake")
+include(Warnings)
+include(Sanitizers)
+
+set(THREADS_PREFER_PTHREAD_FLAG ON)
+find_package(Threads REQUIRED)
+find_path(GATUN_OPENCL_HEADERS CL/cl.h DOC "The folder that holds CL/cl.h")
+if(NOT GATUN_OPENCL_HEADERS)
+  message(FATAL_ERROR "CL/cl.h was not found. Install the OpenCL headers (Debian and Ubuntu: opencl-c-headers).")
+endif()
+
+# Searched last, so that headers taken from the host do not hide a sysroot's C library.
+add_compile_options("-idirafter${GATUN_OPENCL_HEADERS}" "-ffile-prefix-map=${PROJECT_SOURCE_DIR}=native")
+add_compile_definitions(CL_TARGET_OPENCL_VERSION=120 _GNU_SOURCE)
+link_libraries(Threads::Threads ${CMAKE_DL_LIBS})
+
+add_library(gatun SHARED
+  src/buffer.c
+  src/command.c
+  src/context.c
+  src/device_info.c
+  src/devices.c
+  src/diagnosis.c
+  src/error.c
+  src/exit_gate.c
+  src/failure.c
+  src/host_launch.c
+  src/info_text.c
+  src/kernel.c
+  src/launch.c
+  src/opencl.c
+  src/parameter.c
+  src/queue.c
+  src/timings.c
+  src/transfer.c
+  src/os/environment.c
+  src/os/library.c
+  src/os/signal_guard.c
+  src/os/signals.c
+  src/os/thread.c
+  src/os/vendors.c)
+target_include_directories(gatun PUBLIC include PRIVATE src)
+set_target_properties(gatun PROPERTIES C_VISIBILITY_PRESET hidden)
+# nodelete: the drivers' patched imports and the exit handler point into the library, and outlive any class loader.
+target_link_options(gatun PRIVATE "LINKER:-z,nodelete,-z,relro,-z,now,-z,noexecstack,--as-needed")
+if(NOT GATUN_SANITIZE)
+  target_link_options(gatun PRIVATE "LINKER:--no-undefined")
+endif()

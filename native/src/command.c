@@ -1,0 +1,87 @@
+#include "command.h"
+
+#include "buffer.h"
+#include "context.h"
+#include "error.h"
+
+/* Returns false if it had to wait, since other threads may have filled any queue meanwhile. */
+static bool has_room(gatun_context *context, queue_id id) {
+    const queue *line = &context->queues[id];
+    if (line->submitted - line->retired < QUEUE_CAPACITY) {
+        return true;
+    }
+    /* Room for many, so that a thread that runs ahead of the device does not sleep once per command. */
+    queue_wait(context, id, line->retired + QUEUE_CAPACITY / 8);
+    return false;
+}
+
+/* The latest ticket in queue `id` that the command must follow. */
+static uint64_t predecessor(const command *next, queue_id id) {
+    uint64_t latest = 0;
+    for (size_t i = 0; i < next->use_count; i++) {
+        const buffer_use *use = &next->uses[i];
+        /* An unmapping follows readers too: its own mapping is one. */
+        bool exclusive = use->writes || next->kind == GATUN_COMMAND_UNMAP;
+        uint64_t ticket = exclusive ? use->buffer->used[id] : use->buffer->written[id];
+        latest = ticket > latest ? ticket : latest;
+    }
+    return latest;
+}
+
+gatun_status command_prepare(gatun_context *context, command *next, gatun_error *error) {
+    bool may_move = next->queue == QUEUE_READY;
+    while (!has_room(context, next->queue) || (may_move && !has_room(context, QUEUE_DOWNLOAD))) {
+    }
+
+    uint64_t awaited[QUEUE_COUNT] = {0};
+    for (queue_id id = 0; id < QUEUE_COUNT; id++) {
+        uint64_t ticket = id != next->queue || may_move ? predecessor(next, id) : 0;
+        if (queue_is_pending(context, id, ticket)) {
+            awaited[id] = ticket;
+            next->queue = may_move && id != QUEUE_READY ? QUEUE_DOWNLOAD : next->queue;
+        }
+    }
+    next->handle = context->queues[next->queue].handle;
+    next->wait_count = 0;
+    for (queue_id id = 0; id < QUEUE_COUNT; id++) {
+        if (awaited[id] != 0 && id != next->queue) {
+            next->wait_list[next->wait_count++] = queue_slot(&context->queues[id], awaited[id])->event;
+        }
+    }
+
+    /* Last, because retiring can bring a failure to light. A mapping must end even on a lost buffer. */
+    gatun_status status = GATUN_OK;
+    for (size_t i = 0; i < next->use_count && status == GATUN_OK && next->kind != GATUN_COMMAND_UNMAP; i++) {
+        status = failure_check_buffer(next->uses[i].buffer, error);
+    }
+    return status;
+}
+
+gatun_status command_submitted(gatun_context *context, const command *next, const char *call, cl_int code,
+                               gatun_error *error) {
+    if (code != CL_SUCCESS) {
+        return error_check(error, call, code);
+    }
+    queue *line = &context->queues[next->queue];
+    uint64_t ticket = ++line->submitted;
+    uint64_t serial = ++context->last_serial;
+    *queue_slot(line, ticket) =
+        (pending_command){.event = next->event, .serial = serial, .kind = next->kind, .detail = next->detail};
+    for (size_t i = 0; i < next->use_count; i++) {
+        gatun_buffer *buffer = next->uses[i].buffer;
+        buffer->used[next->queue] = ticket;
+        if (next->uses[i].writes) {
+            buffer->written[next->queue] = ticket;
+            buffer->written_serial = serial;
+        }
+        if (next->kind == GATUN_COMMAND_MAP) {
+            buffer->mapped_serial = serial;
+        }
+    }
+    /* Other queues may come to wait for this event, which OpenCL allows only after a flush. */
+    code = cl.Flush(line->handle);
+    if (code != CL_SUCCESS) {
+        failure_of_call(context, "clFlush", code);
+    }
+    return GATUN_OK;
+}

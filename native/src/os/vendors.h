@@ -1,0 +1,11 @@
+/* The driver libraries that the OpenCL loader will open, found the way that it finds them. */
+#ifndef GATUN_OS_VENDORS_H
+#define GATUN_OS_VENDORS_H
+
+/* Where the .icd files are. */
+const char *vendors_location(void);
+
+/* Calls `visit` with the name or path of each registered library. */
+void vendors_each(void (*visit)(const char *library, void *state), void *state);
+
+#endif
