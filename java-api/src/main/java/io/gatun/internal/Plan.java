@@ -10,6 +10,20 @@ import java.util.List;
  * @param inPlace whether the output may be the very elements of an input
  */
 public record Plan(List<Step> steps, List<Long> scratchBytes, List<ByteBuffer> tables, boolean inPlace) {
+    /** Whether a wrapped operand must be copied to a buffer: to be copied from, or to be aligned for a user's kernel. */
+    boolean needsBuffer(int operand, Layout layout) {
+        for (Step step : steps) {
+            if (step instanceof Step.Copy copy && copy.operand() == operand) {
+                return true;
+            }
+            // On PoCL a float4 pointer crashes below this alignment.
+            if (step instanceof Step.Launch launch && launch.kernel().isUsers() && !layout.aligned()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Collects a plan. One with no steps is right for an empty output. */
     public static final class Builder {
         private final List<Step> steps = new ArrayList<>();

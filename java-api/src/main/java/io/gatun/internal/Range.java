@@ -6,6 +6,10 @@ public record Range(int dimensions, long x, long y, long z, long groupX, long gr
         return new Range(1, groups * groupSize, 1, 1, groupSize, 1, 1);
     }
 
+    public Range withGroups(long sizeX, long sizeY, long sizeZ) {
+        return new Range(dimensions, x, y, z, sizeX, sizeY, sizeZ);
+    }
+
     public boolean isEmpty() {
         return x == 0 || y == 0 || z == 0;
     }

@@ -1,0 +1,36 @@
+package io.gatun.internal;
+
+import io.gatun.bindings.gatun_h;
+import java.util.LinkedHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A context's most recently looked-up kernels. It needs the context's lock. */
+final class KernelCache {
+    static final int MAX_KERNELS = 256;
+
+    private final KernelBuilder builder;
+    private final LinkedHashMap<String, Kernel> kernels = new LinkedHashMap<>(16, 0.75f, true);
+
+    KernelCache(KernelBuilder builder) {
+        this.builder = builder;
+    }
+
+    /** Returns {@code known} if it is still built, and otherwise finds or builds the kernel. */
+    Kernel get(KernelSpec spec, @Nullable Kernel known) {
+        if (known != null && !known.released) {
+            return known;
+        }
+        String key = spec.files() + spec.name() + '\0' + spec.options() + '\0' + spec.source();
+        Kernel kernel = kernels.get(key);
+        if (kernel == null) {
+            kernel = builder.build(spec);
+            kernels.put(key, kernel);
+            if (kernels.size() > MAX_KERNELS) {
+                Kernel oldest = kernels.pollFirstEntry().getValue();
+                oldest.released = true;
+                gatun_h.gatun_kernel_release(oldest.handle);
+            }
+        }
+        return kernel;
+    }
+}

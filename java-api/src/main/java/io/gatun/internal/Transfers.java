@@ -1,0 +1,86 @@
+package io.gatun.internal;
+
+import io.gatun.Access;
+import java.lang.foreign.MemorySegment;
+
+/** Copies between host segments and buffers, and returns when the segment is no longer needed. It needs the lock. */
+final class Transfers {
+    /** Pinned memory is slow to allocate, so a long transfer goes through it in pieces. */
+    private static final long STAGED_PIECE_BYTES = 16 << 20;
+
+    private final Engine engine;
+
+    Transfers(Engine engine) {
+        this.engine = engine;
+    }
+
+    void upload(MemorySegment from, Buffer to) {
+        moveBytes(from, to, 0, Access.WRITE);
+    }
+
+    /**
+     * Copies the elements of {@code layout}, which start {@code offset} bytes into {@code from}. In {@code to} they are
+     * dense if {@code compact}; otherwise they keep their strides, and the bytes between them are not touched.
+     */
+    void download(Buffer from, long offset, Layout layout, MemorySegment to, boolean compact) {
+        if (layout.isDense()) {
+            moveBytes(to, from, offset, Access.READ);
+        } else {
+            inWindow(from, offset, layout.spanBytes(), Access.READ, window -> copyElements(layout, window, to, compact));
+        }
+    }
+
+    static void copyElements(Layout layout, MemorySegment from, MemorySegment to, boolean compact) {
+        long element = layout.type().byteSize();
+        int outerRank = layout.rank();
+        long run = 1;
+        while (outerRank > 0 && (layout.size(outerRank - 1) == 1 || layout.stride(outerRank - 1) == run)) {
+            run *= layout.size(--outerRank);
+        }
+        long[] index = new long[outerRank];
+        long source = 0;
+        for (long done = 0; done < layout.count(); done += run) {
+            MemorySegment.copy(from, source * element, to, (compact ? done : source) * element, run * element);
+            for (int axis = outerRank - 1; axis >= 0; axis--) {
+                source += layout.stride(axis);
+                if (++index[axis] < layout.size(axis)) {
+                    break;
+                }
+                source -= index[axis] * layout.stride(axis);
+                index[axis] = 0;
+            }
+        }
+    }
+
+    private void moveBytes(MemorySegment host, Buffer buffer, long offset, Access access) {
+        long piece = engine.settings.zeroCopy() ? host.byteSize() : STAGED_PIECE_BYTES;
+        for (long done = 0; done < host.byteSize(); done += piece) {
+            MemorySegment part = host.asSlice(done, Math.min(piece, host.byteSize() - done));
+            inWindow(buffer, offset + done, part.byteSize(), access, new ByteMove(part, access == Access.WRITE));
+        }
+    }
+
+    private void inWindow(Buffer buffer, long offset, long bytes, Access access, WindowUser user) {
+        Window window = new Window(engine, buffer, offset, bytes, access);
+        try {
+            engine.host.await(window.awaited());
+            user.use(MemorySegment.ofAddress(window.address).reinterpret(bytes));
+        } catch (RuntimeException | Error failure) {
+            window.abandon();
+            throw failure;
+        }
+        window.close();
+    }
+
+    private interface WindowUser {
+        void use(MemorySegment window);
+    }
+
+    /** A class, as linking a lambda would add milliseconds to the first result. */
+    private record ByteMove(MemorySegment host, boolean toWindow) implements WindowUser {
+        @Override
+        public void use(MemorySegment window) {
+            MemorySegment.copy(toWindow ? host : window, 0, toWindow ? window : host, 0, host.byteSize());
+        }
+    }
+}

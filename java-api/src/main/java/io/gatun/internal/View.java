@@ -1,0 +1,57 @@
+package io.gatun.internal;
+
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** A tensor or image as the internals see it: storage, the offset of the first element, and a layout. */
+public final class View {
+    final Storage storage;
+
+    /** In elements. */
+    final long offset;
+
+    private final Layout layout;
+
+    View(Storage storage, long offset, Layout layout) {
+        this.storage = storage;
+        this.offset = offset;
+        long base = storage.segment == null ? 0 : storage.segment.address();
+        this.layout = layout.withAlignment((base + offset * layout.type().byteSize()) % Layout.ALIGNMENT == 0);
+    }
+
+    public Engine engine() {
+        return storage.engine;
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    public View reshape(long... shape) {
+        return derive(offset, layout.reshape(shape));
+    }
+
+    public View permute(int... order) {
+        return derive(offset, layout.permute(order));
+    }
+
+    public View slice(int axis, long from, long to) {
+        Layout sliced = layout.slice(axis, from, to);
+        return derive(sliced.count() == 0 ? 0 : offset + from * layout.stride(layout.axis(axis)), sliced);
+    }
+
+    long byteOffset() {
+        return offset * layout.type().byteSize();
+    }
+
+    /** The wrapped memory from the first element to the last, or null if the tensor is not wrapped. */
+    @Nullable
+    MemorySegment wrapped() {
+        return storage.segment == null ? null : storage.segment.asSlice(byteOffset(), layout.spanBytes());
+    }
+
+    private View derive(long newOffset, Layout newLayout) {
+        storage.engine.requireOpen(this);
+        return new View(storage, newOffset, newLayout);
+    }
+}

@@ -1,0 +1,29 @@
+package io.gatun.testing;
+
+import io.gatun.Context;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Opens contexts with the hidden settings that force one path or another. */
+public final class Contexts {
+    private Contexts() {}
+
+    /** Takes property names and values in turn. */
+    public static synchronized Context openWith(String... properties) {
+        Map<String, String> before = new HashMap<>();
+        for (int i = 0; i < properties.length; i += 2) {
+            before.put(properties[i], System.setProperty(properties[i], properties[i + 1]));
+        }
+        try {
+            return Context.open();
+        } finally {
+            before.forEach((name, value) -> {
+                if (value == null) {
+                    System.clearProperty(name);
+                } else {
+                    System.setProperty(name, value);
+                }
+            });
+        }
+    }
+}
