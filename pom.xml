@@ -21,6 +21,7 @@
   <modules>
     <module>bindings</module>
     <module>java-api</module>
+    <module>integrations/imageio</module>
   </modules>
 
   <properties>

@@ -1,0 +1,46 @@
+package io.gatun.imageio;
+
+import io.gatun.Context;
+import io.gatun.Tensor;
+import java.nio.ByteBuffer;
+
+/** An upright 8-bit RGB picture on the Java heap. It is immutable, and needs no context and no closing. */
+public final class Pixels {
+    /** The most pixels that one array can hold. */
+    static final long MAX_COUNT = (Integer.MAX_VALUE - 8) / 3;
+
+    private final int width;
+    private final int height;
+    private final byte[] rgb;
+
+    Pixels(int width, int height, byte[] rgb) {
+        this.width = width;
+        this.height = height;
+        this.rgb = rgb;
+    }
+
+    /** {@return the number of pixels in a row} */
+    public int width() {
+        return width;
+    }
+
+    /** {@return the number of rows} */
+    public int height() {
+        return height;
+    }
+
+    /** {@return a read-only view of the values: red, green and blue for each pixel, row by row from the top} */
+    public ByteBuffer rgb() {
+        return ByteBuffer.wrap(rgb).asReadOnlyBuffer();
+    }
+
+    /**
+     * Copies the picture to a device.
+     *
+     * @param context the context that is to own the tensor
+     * @return u8 {@code [height, width, 3]}, which the caller closes
+     */
+    public Tensor toTensor(Context context) {
+        return context.tensor(rgb, height, width, 3);
+    }
+}

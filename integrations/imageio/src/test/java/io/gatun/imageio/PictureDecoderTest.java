@@ -1,0 +1,237 @@
+package io.gatun.imageio;
+
+import static io.gatun.imageio.TestFiles.encode;
+import static io.gatun.imageio.TestFiles.exif;
+import static io.gatun.imageio.TestFiles.join;
+import static io.gatun.imageio.TestFiles.noise;
+import static io.gatun.imageio.TestFiles.rgb;
+import static io.gatun.imageio.TestFiles.text;
+import static io.gatun.imageio.TestFiles.withJpegSegment;
+import static io.gatun.imageio.TestFiles.withPngChunk;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.awt.color.ColorSpace;
+import java.awt.color.ICC_Profile;
+import java.awt.image.BufferedImage;
+import java.awt.image.DataBuffer;
+import java.awt.image.Raster;
+import java.awt.image.WritableRaster;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import javax.imageio.IIOImage;
+import javax.imageio.ImageIO;
+import javax.imageio.ImageWriter;
+import javax.imageio.stream.ImageOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PictureDecoderTest {
+    private static final byte[] LINEAR_PROFILE =
+            ICC_Profile.getInstance(ColorSpace.CS_LINEAR_RGB).getData();
+
+    private final PictureDecoder decoder = new PictureDecoder();
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"png", "bmp", "tiff", "gif", "jpeg"})
+    void readsWhatImageIoReadsWhateverTheName(String format) throws IOException {
+        byte[] file = encode(noise(13, 7), format);
+        Pixels pixels = decoder.decode(Files.write(folder.resolve("picture.webp"), file));
+        assertEquals(List.of(13, 7), List.of(pixels.width(), pixels.height()));
+        assertArrayEquals(rgb(ImageIO.read(new ByteArrayInputStream(file))), values(pixels));
+    }
+
+    @Test
+    void repeatsGreyWithoutAGamma() throws IOException {
+        byte[] expected = {50, 50, 50, 120, 120, 120};
+        assertArrayEquals(expected, decode(encode(grey(BufferedImage.TYPE_BYTE_GRAY, 2, 50, 120), "png")));
+        assertArrayEquals(
+                expected, decode(encode(grey(BufferedImage.TYPE_USHORT_GRAY, 2, 50 * 257, 120 * 256), "png")));
+    }
+
+    @Test
+    void dropsAlphaWithoutBlending() throws IOException {
+        BufferedImage image = new BufferedImage(2, 1, BufferedImage.TYPE_INT_ARGB);
+        image.setRGB(0, 0, 2, 1, new int[] {0x00010203, 0x80405060}, 0, 2);
+        assertArrayEquals(new byte[] {1, 2, 3, 0x40, 0x50, 0x60}, decode(encode(image, "png")));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "1, 3, 123456",
+        "2, 3, 321654",
+        "3, 3, 654321",
+        "4, 3, 456123",
+        "5, 2, 142536",
+        "6, 2, 415263",
+        "7, 2, 635241",
+        "8, 2, 362514",
+        "9, 3, 123456"
+    })
+    void turnsThePictureUpright(int orientation, int width, String order) throws IOException {
+        BufferedImage image = grey(BufferedImage.TYPE_BYTE_GRAY, 3, 20, 40, 60, 80, 100, 120);
+        byte[] jpeg = encode(image, "jpeg");
+        byte[] png = encode(image, "png");
+        List<byte[]> tagged = List.of(
+                withJpegSegment(jpeg, 0xffe1, join(text("Exif\0\0"), exif(orientation))),
+                withPngChunk(png, "eXIf", exif(orientation)));
+        for (int format = 0; format < 2; format++) {
+            byte[] stored = decode(format == 0 ? jpeg : png);
+            Pixels pixels = decoder.decode(tagged.get(format));
+            assertEquals(width, pixels.width());
+            for (int i = 0; i < 6; i++) {
+                assertEquals(stored[3 * (order.charAt(i) - '1')], pixels.rgb().get(3 * i));
+            }
+        }
+    }
+
+    @Test
+    void ignoresColourProfilesAndBrokenExif() throws IOException {
+        byte[] jpeg = encode(noise(16, 16), "jpeg");
+        byte[] profile = join(text("ICC_PROFILE\0\1\1"), LINEAR_PROFILE);
+        assertArrayEquals(decode(jpeg), decode(withJpegSegment(jpeg, 0xffe2, profile)));
+        assertArrayEquals(decode(jpeg), decode(withJpegSegment(jpeg, 0xffe1, text("Exif\0\0MM\0*\177\0\0\0junk"))));
+    }
+
+    @Test
+    void readsWebPUprightAndWithoutItsProfile() throws IOException {
+        Pixels pixels = decoder.decode(TestFiles.webP(LINEAR_PROFILE, 6));
+        assertEquals(List.of(2, 3), List.of(pixels.width(), pixels.height()));
+        assertArrayEquals(TestFiles.WEBP_COLOUR, Arrays.copyOfRange(values(pixels), 15, 18));
+    }
+
+    @Test
+    void readsCmykJpegAsInvertedInks() throws IOException {
+        WritableRaster inks = Raster.createInterleavedRaster(DataBuffer.TYPE_BYTE, 8, 8, 4, null);
+        IntStream.range(0, 64).forEach(i -> inks.setPixel(i % 8, i / 8, new int[] {255, 128, 0, 100}));
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        ImageWriter writer = ImageIO.getImageWritersByFormatName("jpeg").next();
+        try (ImageOutputStream out = ImageIO.createImageOutputStream(file)) {
+            writer.setOutput(out);
+            writer.write(new IIOImage(inks, null, null));
+        }
+        assertArrayEquals(new byte[] {100, 50, 0}, Arrays.copyOf(decode(file.toByteArray()), 3));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"png", "bmp", "tiff", "gif", "jpeg", "webp"})
+    void aTruncatedFileNeverGivesOtherPixels(String format) throws IOException {
+        byte[] file = sample(format);
+        byte[] whole = decode(file);
+        for (int length = 0; length < file.length; length += 1 + file.length / 60) {
+            byte[] part = Arrays.copyOf(file, length);
+            try {
+                assertArrayEquals(whole, decode(part), "length " + length);
+            } catch (IOException e) {
+                assertTrue(e.getMessage().matches("(?s)damaged.*|the file is empty|the format is.*"), e.getMessage());
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"png", "bmp", "tiff", "gif", "jpeg", "webp"})
+    void damageThrowsNothingButIoException(String format) throws IOException {
+        byte[] sample = sample(format);
+        PictureDecoder small = new PictureDecoder(100_000);
+        int refused = 0;
+        for (long seed = 0; seed < 150; seed++) {
+            Random random = new Random(seed * 7919);
+            byte[] file = sample.clone();
+            for (int edits = 0; edits < 3; edits++) {
+                file[random.nextInt(1 + random.nextInt(Math.min(file.length, 700)))] = (byte) random.nextInt();
+            }
+            try {
+                small.decode(file);
+            } catch (IOException e) {
+                refused++;
+            } catch (RuntimeException | Error e) {
+                throw new AssertionError("seed " + seed, e);
+            }
+        }
+        assertTrue(refused > 0);
+    }
+
+    @Test
+    void errorsNameTheFileAndTheCause() throws IOException {
+        byte[] png = sample("png");
+        png[png.length / 2] ^= 1;
+        assertRefused(png, "damaged or unsupported PNG: the chunk at byte 33 fails its checksum");
+        assertRefused(new byte[0], "the file is empty");
+        assertRefused(text("<html>Not found</html>"), "the format is unknown");
+        assertRefused(join(text("\0\0\0\30ftypheic\0\0\0\0mif1heic"), new byte[40]), "the format is HEIF");
+        Path missing = folder.resolve("missing.png");
+        assertEquals(
+                missing + ": no such file",
+                assertThrows(IOException.class, () -> decoder.decode(missing)).getMessage());
+    }
+
+    @Test
+    void refusesTooManyPixelsByTheHeaderAlone() throws IOException {
+        byte[] png = sample("png");
+        assertEquals(24, new PictureDecoder(24 * 16).decode(png).width());
+        assertThrows(IOException.class, () -> new PictureDecoder(24 * 16 - 1).decode(png));
+        assertThrows(IllegalArgumentException.class, () -> new PictureDecoder(0));
+        ByteBuffer.wrap(png).putInt(16, 70_000).putInt(20, 70_000);
+        assertRefused(png, "declares 70000 x 70000 = 4900000000 pixels; the limit is 256000000");
+    }
+
+    @Test
+    void manyThreadsShareOneDecoder() throws Exception {
+        byte[] jpeg = encode(noise(200, 100), "jpeg");
+        byte[] expected = decode(jpeg);
+        try (ExecutorService threads = Executors.newFixedThreadPool(8)) {
+            Callable<byte[]> task = () -> decode(jpeg);
+            for (Future<byte[]> result : threads.invokeAll(Collections.nCopies(64, task))) {
+                assertArrayEquals(expected, result.get());
+            }
+        }
+    }
+
+    private static byte[] sample(String format) throws IOException {
+        return format.equals("webp") ? TestFiles.webP(new byte[2], 1) : encode(noise(24, 16), format);
+    }
+
+    private static BufferedImage grey(int type, int width, int... levels) {
+        BufferedImage image = new BufferedImage(width, levels.length / width, type);
+        image.getRaster().setPixels(0, 0, width, image.getHeight(), levels);
+        return image;
+    }
+
+    private byte[] decode(byte[] file) throws IOException {
+        return values(decoder.decode(file));
+    }
+
+    private static byte[] values(Pixels pixels) {
+        byte[] values = new byte[pixels.rgb().remaining()];
+        pixels.rgb().get(values);
+        return values;
+    }
+
+    private void assertRefused(byte[] contents, String reason) throws IOException {
+        Path file = Files.write(folder.resolve("bad.png"), contents);
+        String message =
+                assertThrows(IOException.class, () -> decoder.decode(file)).getMessage();
+        assertTrue(message.startsWith(file + ": " + reason), message);
+    }
+}
