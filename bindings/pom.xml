@@ -56,6 +56,7 @@
             </goals>
             <configuration>
               <executable>cmake</executable>
+              <useMavenLogger>true</useMavenLogger>
               <arguments>
                 <argument>-S${gatun.root}/native</argument>
                 <argument>-B${gatun.nativeBuild}</argument>
@@ -74,6 +75,7 @@
             </goals>
             <configuration>
               <executable>cmake</executable>
+              <useMavenLogger>true</useMavenLogger>
               <arguments>
                 <argument>--build</argument>
                 <argument>${gatun.nativeBuild}</argument>
