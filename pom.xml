@@ -246,6 +246,7 @@
       <!-- mvn -Plint test-compile -->
       <id>lint</id>
       <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/(src/generated|generated-sources)/.*</errorprone>
       </properties>
       <build>
@@ -255,7 +256,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-Xlint:all,-restricted,-try,-processing,-module,-requires-automatic,-incubating,-path</arg>
                 <arg>-XDcompilePolicy=simple</arg>

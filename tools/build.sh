@@ -17,7 +17,7 @@ fingerprint() (
     echo "$root"
     shopt -s nullglob
     local sources=(pom.xml .mvn cmake native kernels bindings java-api integrations/imageio "$1")
-    local built=({bindings,java-api,integrations/imageio,"$1"}/target/{*.jar,runtime.classpath})
+    local built=({bindings,java-api,integrations/imageio,"$1"}/target/*.{jar,classpath})
     { find "${sources[@]}" "${built[@]}" \( -name target -o -path '*/src/test' \) -prune -o -type f -exec cksum {} + || true; } |
         sort | cksum
 )

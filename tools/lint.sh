@@ -22,7 +22,7 @@ lint() {
     mapfile -t scripts < <(find . -name target -prune -o -name '*.sh' -print)
     shellcheck --external-sources dev .ci/run "${scripts[@]}"
     clang-format --dry-run --Werror "${c_files[@]}"
-    maven --quiet -Plint test-compile "$@"
+    maven -Plint test-compile "$@"
     # clang-tidy reads the compile commands that the build above wrote.
     find native -name '*.c' -print0 |
         xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet --warnings-as-errors='*' -p bindings/target/native
