@@ -257,7 +257,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <compilerArgs combine.children="append">
-                <arg>-Xlint:all,-restricted,-try,-processing,-module,-requires-automatic,-incubating,-path</arg>
+                <arg>-Xlint:all,-exports,-restricted,-try,-processing,-module,-requires-automatic,-incubating,-path</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

@@ -53,7 +53,7 @@ class NpyTest {
     @ParameterizedTest
     @EnumSource(DType.class)
     void writesAViewOfEachType(DType dtype) throws IOException {
-        int width = (int) dtype.byteSize();
+        int width = dtype.byteSize();
         Tensor tensor = context.allocate(dtype, 2, 3);
         try (Mapping mapping = tensor.map(Access.WRITE)) {
             for (long i = 0; i < tensor.byteSize(); i++) {
