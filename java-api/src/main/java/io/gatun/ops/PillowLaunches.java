@@ -1,0 +1,193 @@
+package io.gatun.ops;
+
+import io.gatun.DType;
+import io.gatun.internal.Argument;
+import io.gatun.internal.Limits;
+import io.gatun.internal.Plan;
+import io.gatun.internal.Range;
+import io.gatun.ops.Framing.Extent;
+import io.gatun.ops.Framing.Extents;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+
+/** Collects the jobs of {@code preprocess.cl}, and adds the two launches that do them all. */
+final class PillowLaunches {
+    /** The pictures that a launch takes as arguments, within the 1024 bytes of parameters that every device allows. */
+    static final int SOURCES = 32;
+
+    /** Pillow shrinks the height first in a picture more than this many times as tall as wide. */
+    private static final int TALL = 100;
+
+    private static final int PASS_GROUP_SIZE = 128;
+    private static final int LINES = 4;
+    private static final int PIXEL_BYTES = 4;
+
+    /** The pixels that a unit at a row's end may load beyond it. */
+    private static final int SLACK = 4;
+
+    private static final long MAX_TABLE_BYTES = 1L << 30;
+
+    /** Some pictures of an operand, from an offset in elements on. */
+    record Part(int operand, long offset, Pictures pictures) {}
+
+    private record Table(FixedTaps taps, long at) {}
+
+    private record Gather(int operand, long from, long to, long bytes) {}
+
+    private final Sampling sampling;
+    private final Limits limits;
+    private final int groupSize;
+    private final int unitsPerItem;
+    private final int pixelsPerUnit;
+
+    private final Map<Extent, Table> tables = new HashMap<>();
+    private final List<Gather> gathers = new ArrayList<>();
+    private final LongStream.Builder jobs = LongStream.builder();
+    private int jobCount;
+    private long tableSize;
+    private long gatheredBytes;
+    private long rowPixels = SLACK;
+    private long widestRow;
+    private long acrossGroups;
+    private long downGroups;
+
+    PillowLaunches(Sampling sampling, Limits limits) {
+        this.sampling = sampling;
+        this.limits = limits;
+        groupSize = limits.cooperative() ? limits.groupSize(PASS_GROUP_SIZE) : 1;
+        unitsPerItem = limits.cooperative() ? 1 : 512;
+        pixelsPerUnit = limits.cooperative() ? 1 : 4;
+    }
+
+    /**
+     * Adds a job on up to 4 channels.
+     *
+     * @param picks for each channel of {@code out}, the channel of {@code in} that it takes
+     */
+    void add(Part in, Part out, Extents extents, int... picks) {
+        Extent rows = extents.rows();
+        boolean heightFirst = rows.source() > TALL * extents.columns().source() && rows.resized() < rows.source();
+        Pictures from = heightFirst ? in.pictures.transposed() : in.pictures;
+        Pictures to = heightFirst ? out.pictures.transposed() : out.pictures;
+        Extent across = heightFirst ? rows : extents.columns();
+        Extent down = heightFirst ? extents.columns() : rows;
+        FixedTaps acrossTaps = table(across).taps;
+        FixedTaps downTaps = table(down).taps;
+        long pictures = from.batch().size();
+        long lines = downTaps.inputs();
+        long lineStride = from.rows().stride();
+        long pixelStride = from.columns().stride();
+
+        long offset = in.offset + downTaps.lowest() * lineStride + acrossTaps.lowest() * pixelStride;
+        long span = (lines - 1) * lineStride
+                + (acrossTaps.inputs() - 1) * pixelStride
+                + from.channels().reach()
+                + 1;
+        if (in.operand >= SOURCES) {
+            Gather gather = new Gather(in.operand, offset, gatheredBytes, from.batch().reach() + span);
+            gathers.add(gather);
+            offset = gatheredBytes;
+            gatheredBytes += gather.bytes;
+        }
+        acrossGroups += pictures * addPass(acrossGroups, Math.ceilDiv(lines, LINES) * across.visible(), across);
+        downGroups += pictures * addPass(downGroups, down.frame() * Math.ceilDiv(across.frame(), pixelsPerUnit), down);
+        put(Math.min(in.operand, SOURCES), offset, from.batch().stride(), lineStride, pixelStride);
+        put(from.channels().stride(), from.channels().size(), lines, span, rowPixels);
+        put(out.offset, to.batch().stride(), to.rows().stride(), to.columns().stride());
+        put(to.channels().stride(), picks.length, shifts(picks));
+        jobCount++;
+        rowPixels += pictures * lines * across.visible();
+        widestRow = Math.max(widestRow, across.visible());
+    }
+
+    /** Returns the groups that each picture takes. */
+    private long addPass(long firstGroup, long units, Extent extent) {
+        long groups = Math.ceilDiv(units, groupSize * unitsPerItem);
+        Table table = table(extent);
+        put(firstGroup, groups, extent.visible(), table.taps.fours(), table.taps.taps(), table.at);
+        put(extent.margin(), extent.frame());
+        return groups;
+    }
+
+    private static long shifts(int[] picks) {
+        long shifts = 0;
+        for (int channel = 0; channel < picks.length; channel++) {
+            shifts |= (long) (Byte.SIZE * picks[channel]) << (Byte.SIZE * channel);
+        }
+        return shifts;
+    }
+
+    private void put(long... fields) {
+        for (long field : fields) {
+            jobs.add(field);
+        }
+    }
+
+    private Table table(Extent extent) {
+        Table table = tables.get(extent);
+        if (table == null) {
+            table = new Table(new FixedTaps(sampling, extent), tableSize);
+            tables.put(extent, table);
+            tableSize += table.taps.size();
+            if (tableBytes() > MAX_TABLE_BYTES) {
+                throw new IllegalArgumentException("the weights for " + tables.size() + " different picture sides pass"
+                        + " the limit of " + MAX_TABLE_BYTES + " bytes: use smaller batches");
+            }
+        }
+        return table;
+    }
+
+    private long tableBytes() {
+        return tableSize * 4 * Integer.BYTES;
+    }
+
+    /**
+     * Adds the launches, whose output is the operand after the inputs.
+     *
+     * @param values for a float output, the bits for each channel's 256 levels and its margin
+     */
+    void addTo(Plan.Builder plan, int inputs, DType outputType, int... values) {
+        ByteBuffer weights = Argument.Value.allocate((int) tableBytes());
+        tables.values().forEach(table -> table.taps.writeTo(weights.asIntBuffer(), table.at));
+        long[] fields = jobs.build().toArray();
+        List<Argument> shared = List.of(
+                Tables.longs(plan, fields.length, i -> fields[i]), Argument.Value.ofInt(jobCount), plan.table(weights));
+        Argument unused = shared.getFirst();
+        // The last four weights may be up to three zeros, whose rows lie past the end.
+        Argument rows = plan.scratch((rowPixels + 3 * widestRow + SLACK) * PIXEL_BYTES);
+        Variant variant = new Variant(
+                        limits, "preprocess.cl", limits.cooperative() ? "preprocess_gpu.cl" : "preprocess_cpu.cl")
+                .define("GROUP_SIZE", groupSize)
+                .define("UNITS", unitsPerItem)
+                .define("LINES", LINES)
+                .define("PIXELS", pixelsPerUnit);
+
+        List<Argument> across = new ArrayList<>();
+        for (int source = 0; source < SOURCES; source++) {
+            across.add(new Argument.Operand(Math.min(source, inputs - 1)));
+        }
+        across.add(gathers.isEmpty() ? unused : gather(plan));
+        across.addAll(shared);
+        across.add(rows);
+        plan.launch(variant.kernel("preprocess_across"), Range.ofGroups(acrossGroups, groupSize), across);
+
+        List<Argument> down = new ArrayList<>(List.of(rows));
+        down.addAll(shared);
+        down.add(values.length == 0 ? unused : Tables.ints(plan, values.length, i -> values[i]));
+        down.add(Argument.Value.ofInt(outputType.byteSize()));
+        down.add(new Argument.Operand(inputs));
+        plan.launch(variant.kernel("preprocess_down"), Range.ofGroups(downGroups, groupSize), down);
+    }
+
+    private Argument gather(Plan.Builder plan) {
+        Argument.Scratch gathered = plan.scratch(gatheredBytes);
+        for (Gather gather : gathers) {
+            plan.copy(gather.operand, gather.from, gathered, gather.to, gather.bytes);
+        }
+        return gathered;
+    }
+}

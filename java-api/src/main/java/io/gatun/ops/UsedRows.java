@@ -1,0 +1,70 @@
+package io.gatun.ops;
+
+import java.util.Arrays;
+
+/** The input rows that a resize reads, numbered in rising order, so that kernels never touch the others. */
+final class UsedRows {
+    private final int width;
+    private final int[] first;
+    private final int[] rows;
+
+    UsedRows(Taps taps) {
+        int outputs = taps.outputs();
+        width = taps.width();
+        first = new int[outputs];
+        int[] starts = new int[outputs];
+        Arrays.setAll(starts, taps::first);
+        Arrays.sort(starts);
+        int[] used = new int[(int) Math.min((long) outputs * width, (long) starts[outputs - 1] + width)];
+        int count = 0;
+        int next = 0;
+        for (int start : starts) {
+            for (next = Math.max(next, start); next < start + width; next++) {
+                used[count++] = next;
+            }
+        }
+        rows = Arrays.copyOf(used, count);
+        Arrays.setAll(first, output -> Arrays.binarySearch(rows, taps.first(output)));
+    }
+
+    int count() {
+        return rows.length;
+    }
+
+    /** Returns the input row that has a number. */
+    int row(int number) {
+        return rows[number];
+    }
+
+    /** Returns the number of an output row's first tap; its other taps follow. */
+    int first(int output) {
+        return first[output];
+    }
+
+    /** Returns the lowest number that a band of output rows reads. */
+    int lowest(int band, int bandRows) {
+        int lowest = Integer.MAX_VALUE;
+        for (int output = band * bandRows; output < Math.min((band + 1) * bandRows, first.length); output++) {
+            lowest = Math.min(lowest, first[output]);
+        }
+        return lowest;
+    }
+
+    /** Returns how many numbers a band of output rows reads, from its lowest to its highest. */
+    int span(int band, int bandRows) {
+        int highest = 0;
+        for (int output = band * bandRows; output < Math.min((band + 1) * bandRows, first.length); output++) {
+            highest = Math.max(highest, first[output]);
+        }
+        return highest + width - lowest(band, bandRows);
+    }
+
+    /** Returns the widest span of any band. */
+    int widestSpan(int bandRows) {
+        int widest = 0;
+        for (int band = 0; band * bandRows < first.length; band++) {
+            widest = Math.max(widest, span(band, bandRows));
+        }
+        return widest;
+    }
+}

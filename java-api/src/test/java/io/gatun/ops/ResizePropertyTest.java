@@ -1,0 +1,169 @@
+package io.gatun.ops;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
+import io.gatun.Context;
+import io.gatun.DType;
+import io.gatun.ops.Resize.Coordinates;
+import io.gatun.ops.Resize.Method;
+import io.gatun.ops.Resize.Rounding;
+import io.gatun.testing.KernelShape;
+import io.gatun.testing.Numbers;
+import io.gatun.testing.Sample;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Random resizes of random views, against plain Java. */
+class ResizePropertyTest {
+    private static final int CASES = Integer.getInteger("gatun.test.cases", 100);
+
+    private record Case(int batch, int channels, int rank, boolean channelsLast, int[] from, int[] to) {
+        static Case random(Random random) {
+            int rank = 2 + Math.min(random.nextInt(5), 2);
+            boolean wide = random.nextBoolean();
+            int[] limits = {wide ? 12 : 150, wide ? 300 : 24};
+            int[] from = new int[2];
+            int[] to = new int[2];
+            for (int axis = 0; axis < 2; axis++) {
+                from[axis] = 1 + random.nextInt(random.nextInt(6) == 0 ? 3 : limits[axis]);
+                to[axis] = switch (random.nextInt(7)) {
+                    case 0 -> from[axis];
+                    case 1 -> 2 * from[axis];
+                    case 2 -> Math.max(from[axis] / 3, 1);
+                    case 3 -> 4 + 4 * random.nextInt(limits[axis] / 4);
+                    default -> 1 + random.nextInt(limits[axis]);
+                };
+            }
+            int channels = rank == 2 ? 1 : pick(random, 1, 2, 3, 3, 4, 5, 9);
+            return new Case(rank == 4 ? 1 + random.nextInt(3) : 1, channels, rank, random.nextBoolean(), from, to);
+        }
+
+        long[] shape(int[] size) {
+            long[] full = channelsLast
+                    ? new long[] {batch, size[0], size[1], channels}
+                    : new long[] {batch, channels, size[0], size[1]};
+            return rank == 2 ? new long[] {size[0], size[1]} : Arrays.copyOfRange(full, 4 - rank, 4);
+        }
+
+        int[] planes() {
+            return new int[] {channelsLast ? batch : batch * channels, from[0], from[1], channelsLast ? channels : 1};
+        }
+
+        Resize laidOut(Resize resize) {
+            return channelsLast ? resize.channelsLast() : resize.channelsFirst();
+        }
+    }
+
+    static Stream<Arguments> shapesAndTypes() {
+        return Stream.of(KernelShape.values())
+                .flatMap(shape -> Checks.FLOATS_AND_U8.stream().map(type -> Arguments.of(shape, type)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("shapesAndTypes")
+    void matchesTheFormulas(KernelShape shape, DType type) {
+        for (int i = 0; i < CASES; i++) {
+            long seed = 1000L * CASES * type.ordinal() + i;
+            Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+            Case sizes = Case.random(random);
+            check(shape.context(), type, sizes, randomResize(random, sizes), random, seed);
+        }
+    }
+
+    /** Rows longer than a CPU's strip, and filters too wide for a tile or for a plain sum. */
+    @ParameterizedTest
+    @EnumSource
+    void matchesTheFormulasAtLargeRatios(KernelShape shape) {
+        List<int[]> sizes = List.of(
+                new int[] {3, 4500, 5, 9001}, new int[] {400, 40, 9, 300}, new int[] {700, 900, 2, 3}, new int[] {
+                    2, 3000, 3, 1
+                });
+        for (int seed = 0; seed < 2 * sizes.size(); seed++) {
+            int[] s = sizes.get(seed / 2);
+            Case large = new Case(1, 2, 4, seed % 2 == 0, new int[] {s[0], s[1]}, new int[] {s[2], s[3]});
+            Resize resize = Resize.to(seed < 2 ? Method.LINEAR : Method.CUBIC, s[2], s[3]);
+            check(shape.context(), DType.F32, large, large.laidOut(resize.antialias()), new Random(seed), seed);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void matchesPillowBitForBit(KernelShape shape) {
+        for (long seed = 0; seed < 2L * CASES; seed++) {
+            Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+            Case sizes = Case.random(random);
+            Method method = pick(random, PillowReference.METHODS);
+            Resize resize = sizes.laidOut(Resize.to(method, sizes.to[0], sizes.to[1]));
+            double[] values = Numbers.random(random, DType.U8, Numbers.count(sizes.shape(sizes.from)));
+            try (Sample in = Sample.randomView(shape.context(), random, DType.U8, sizes.shape(sizes.from));
+                    Sample out = Sample.randomView(shape.context(), random, DType.U8, sizes.shape(sizes.to))) {
+                Dispatch.into(new ResizePlanner(resize), in.fill(values).tensor(), out.tensor());
+                assertArrayEquals(
+                        PillowReference.resize(method, values, sizes.planes(), sizes.to[0], sizes.to[1]),
+                        out.read(),
+                        "seed " + seed + ": " + resize + " of " + in + " into " + out);
+            }
+        }
+    }
+
+    private static void check(Context context, DType type, Case sizes, Resize resize, Random random, long seed) {
+        double[] values = Numbers.random(random, type, Numbers.count(sizes.shape(sizes.from)));
+        boolean inexactPositions = resize.height.hasScale() || resize.height.isAffine();
+        if (type != DType.U8 && !inexactPositions && random.nextInt(3) == 0) {
+            values[random.nextInt(values.length)] = pick(random, Double.NaN, Double.POSITIVE_INFINITY);
+        }
+        ResizeReference.Result exact = ResizeReference.resize(resize, values, sizes.planes(), sizes.to[0], sizes.to[1]);
+        double unit = type != DType.F64
+                ? 0x1p-24
+                : 0x1p-50 * (inexactPositions ? Math.max(sizes.from[0], sizes.from[1]) : 1);
+        try (Sample in = Sample.randomView(context, random, type, sizes.shape(sizes.from));
+                Sample out = Sample.randomView(context, random, type, sizes.shape(sizes.to))) {
+            Dispatch.into(new ResizePlanner(resize), in.fill(values).tensor(), out.tensor());
+            double[] actual = out.read();
+            String message = "seed " + seed + ": " + resize + " of " + in + " into " + out;
+            for (int i = 0; i < actual.length; i++) {
+                double expected = type == DType.U8 ? Math.clamp(exact.values()[i], 0, 255) : exact.values()[i];
+                double storing = type == DType.F16 || type == DType.U8 ? Numbers.ulp(type, expected) / 2 : 0;
+                double bound = resize.sampling.method() == Method.NEAREST ? 0 : unit * exact.scales()[i] + storing;
+                Numbers.assertClose(expected, actual[i], type, bound, message, i);
+            }
+        }
+    }
+
+    private static Resize randomResize(Random random, Case sizes) {
+        Method method = pick(random, Method.NEAREST, Method.LINEAR, Method.LINEAR, Method.CUBIC);
+        Resize resize = sizes.laidOut(Resize.to(method, sizes.to[0], sizes.to[1]));
+        resize = method == Method.NEAREST ? resize.rounding(pick(random, Rounding.values())) : resize;
+        resize = method == Method.CUBIC ? resize.cubicCoefficient(pick(random, -0.75, -0.5, -0.6)) : resize;
+        resize = random.nextInt(3) == 0 ? resize.antialias() : resize;
+        if (random.nextInt(8) == 0) {
+            return resize.affine(
+                    random.nextInt(-40, 40) / 16.0,
+                    random.nextInt(-32, 16 * sizes.from[0]) / 16.0,
+                    random.nextInt(-40, 40) / 16.0,
+                    random.nextInt(-32, 16 * sizes.from[1]) / 16.0);
+        }
+        resize = resize.coordinates(pick(random, Coordinates.values()));
+        if (random.nextInt(6) == 0) {
+            return resize.scales(eighthsAbove(sizes.to[0], sizes.from[0]), eighthsAbove(sizes.to[1], sizes.from[1]));
+        }
+        // An asymmetric map that enlarges ends nearly a whole element outside, where little weight is left.
+        boolean inside = resize.sampling.coordinates() != Coordinates.ASYMMETRIC;
+        return inside && random.nextInt(3) == 0 ? resize.excludeOutside() : resize;
+    }
+
+    private static double eighthsAbove(int outputs, int inputs) {
+        return Math.ceil(8.0 * outputs / inputs) / 8;
+    }
+
+    @SafeVarargs
+    private static <T> T pick(Random random, T... choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+}
