@@ -58,3 +58,11 @@ target_link_options(gatun PRIVATE "LINKER:-z,nodelete,-z,relro,-z,now,-z,noexecs
 if(NOT GATUN_SANITIZE)
   target_link_options(gatun PRIVATE "LINKER:--no-undefined")
 endif()
+
+if(GATUN_TESTS)
+  add_executable(gatun_launch_latency bench/launch_latency.c src/error.c src/opencl.c src/os/library.c)
+  target_include_directories(gatun_launch_latency PRIVATE include src)
+
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,28 @@
+include_directories(../include ../src)
+
+# The Java tests preload it from the top of the build folder.
+add_library(gatun_shim SHARED shim.c ../src/os/library.c)
+set_target_properties(gatun_shim PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+add_library(gatun_test_support OBJECT support.c)
+
+foreach(name IN ITEMS faults kernel launch lost memory order signals)
+  add_executable(${name}_test ${name}_test.c)
+  target_link_libraries(${name}_test PRIVATE gatun_test_support gatun gatun_shim)
+  add_test(NAME ${name} COMMAND ${name}_test)
+endforeach()
+add_test(NAME memory_discrete COMMAND memory_test discrete)
+add_test(NAME signals_unguarded COMMAND signals_test unguarded)
+
+add_test(NAME launch_latency COMMAND gatun_launch_latency --samples 20
+  --source "${CMAKE_CURRENT_SOURCE_DIR}/scale.cl" --kernel scale --options -DBIAS=1 --global 64,2 --local 16,1
+  buffer:512 local:64 float:2 long:64)
+set_tests_properties(launch_latency PROPERTIES PASS_REGULAR_EXPRESSION "\nempty\t[0-9.\t]+\nscale\t[0-9.\t]+\n")
+
+get_directory_property(all_tests TESTS)
+set_tests_properties(${all_tests} PROPERTIES TIMEOUT 240)
+if(GATUN_SANITIZE)
+  # LLVM gives threads an alternate signal stack from malloc, which AddressSanitizer would try to unmap.
+  set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT
+    "ASAN_OPTIONS=use_sigaltstack=0:protect_shadow_gap=0;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver-leaks.txt")
+endif()
