@@ -4,10 +4,14 @@
 #include "context.h"
 #include "error.h"
 
+static bool is_full(const queue *line) {
+    return line->submitted - line->retired == QUEUE_CAPACITY;
+}
+
 /* Returns false if it had to wait, since other threads may have filled any queue meanwhile. */
 static bool has_room(gatun_context *context, queue_id id) {
     const queue *line = &context->queues[id];
-    if (line->submitted - line->retired < QUEUE_CAPACITY) {
+    if (!is_full(line)) {
         return true;
     }
     /* Room for many, so that a thread that runs ahead of the device does not sleep once per command. */
@@ -28,6 +32,19 @@ static uint64_t predecessor(const command *next, queue_id id) {
     return latest;
 }
 
+/* The queue where a command waits behind least. Right after its only predecessor, it waits for nothing more. */
+static queue_id best_queue(const gatun_context *context, const uint64_t awaited[QUEUE_COUNT]) {
+    size_t predecessors = 0;
+    queue_id last = QUEUE_READY;
+    for (queue_id id = 0; id < QUEUE_READY; id++) {
+        predecessors += awaited[id] != 0;
+        last = awaited[id] != 0 ? id : last;
+    }
+    const queue *line = &context->queues[last];
+    bool follows_directly = predecessors == 1 && awaited[last] == line->submitted && !is_full(line);
+    return predecessors == 0 || follows_directly ? last : QUEUE_DOWNLOAD;
+}
+
 gatun_status command_prepare(gatun_context *context, command *next, gatun_error *error) {
     bool may_move = next->queue == QUEUE_READY;
     while (!has_room(context, next->queue) || (may_move && !has_room(context, QUEUE_DOWNLOAD))) {
@@ -36,10 +53,10 @@ gatun_status command_prepare(gatun_context *context, command *next, gatun_error 
     uint64_t awaited[QUEUE_COUNT] = {0};
     for (queue_id id = 0; id < QUEUE_COUNT; id++) {
         uint64_t ticket = id != next->queue || may_move ? predecessor(next, id) : 0;
-        if (queue_is_pending(context, id, ticket)) {
-            awaited[id] = ticket;
-            next->queue = may_move && id != QUEUE_READY ? QUEUE_DOWNLOAD : next->queue;
-        }
+        awaited[id] = queue_is_pending(context, id, ticket) ? ticket : 0;
+    }
+    if (may_move) {
+        next->queue = best_queue(context, awaited);
     }
     next->handle = context->queues[next->queue].handle;
     next->wait_count = 0;

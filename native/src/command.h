@@ -13,7 +13,7 @@ typedef struct buffer_use {
 typedef struct command {
     uint64_t kind; /* GATUN_COMMAND_ */
     uint64_t detail;
-    queue_id queue; /* QUEUE_READY becomes QUEUE_DOWNLOAD if the command has to wait */
+    queue_id queue; /* QUEUE_READY becomes another if the command has to wait */
     const buffer_use *uses;
     size_t use_count;
 
