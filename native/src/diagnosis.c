@@ -6,6 +6,8 @@
 #include "os/library.h"
 #include "os/vendors.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char POCL[] = "Portable Computing Language";
@@ -65,6 +67,21 @@ void diagnose_no_platform(gatun_error *error) {
     }
 }
 
+static void find_pocl_cache(char path[PATH_MAX]) {
+    static const struct {
+        const char *variable;
+        const char *suffix;
+    } places[] = {{"POCL_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/pocl/kcache"}, {"HOME", "/.cache/pocl/kcache"}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const char *folder = environment_value(places[i].variable);
+        if (folder != NULL) {
+            (void)snprintf(path, PATH_MAX, "%s%s", folder, places[i].suffix);
+            return;
+        }
+    }
+    (void)snprintf(path, PATH_MAX, "/tmp/pocl/kcache");
+}
+
 void diagnose_empty_platform(cl_platform_id platform, cl_int code, gatun_error *error) {
     char name[GATUN_NAME_BYTES];
     if (info_text_into((info_subject){.platform = platform}, CL_PLATFORM_NAME, name, sizeof name, error) != GATUN_OK) {
@@ -77,20 +94,28 @@ void diagnose_empty_platform(cl_platform_id platform, cl_int code, gatun_error *
                      name, error_code_name(code), code);
         return;
     }
-    const char *variable = environment_value("POCL_CACHE_DIR") != NULL   ? "POCL_CACHE_DIR"
-                           : environment_value("XDG_CACHE_HOME") != NULL ? "XDG_CACHE_HOME"
-                                                                         : "HOME";
-    const char *folder = environment_value(variable);
+    char cache[PATH_MAX];
+    find_pocl_cache(cache);
     error_format(error,
-                 "PoCL lists no device: clGetDeviceIDs gave %s (%d). It does so when it cannot write its cache under "
-                 "%s (%s). Set POCL_CACHE_DIR to a writable folder.",
-                 error_code_name(code), code, variable, folder != NULL ? folder : "unset");
+                 "PoCL lists no device: clGetDeviceIDs gave %s (%d). It does so when it cannot write its cache, %s, as "
+                 "under an unwritable HOME. Set POCL_CACHE_DIR to a writable folder.",
+                 error_code_name(code), code, cache);
 }
 
 gatun_status diagnose_device(const gatun_device_info *info, gatun_error *error) {
-    bool links_with_ld = strcmp(info->platform, POCL) == 0 && (info->features & GATUN_DEVICE_CPU) != 0 &&
-                         strstr(info->driver, "PoCL 3.") != NULL;
-    if (links_with_ld && !environment_has_program("ld")) {
+    if (strcmp(info->platform, POCL) != 0 || (info->features & GATUN_DEVICE_CPU) == 0) {
+        return GATUN_OK;
+    }
+    /* A cache that exists lets PoCL start, and then every build fails with an empty log. */
+    char cache[PATH_MAX];
+    find_pocl_cache(cache);
+    if (environment_is_read_only(cache)) {
+        return FAIL(
+            error, GATUN_NO_DEVICE,
+            "PoCL cannot write its cache, %s, as under an unwritable HOME. Set POCL_CACHE_DIR to a writable folder.",
+            cache);
+    }
+    if (!environment_has_program("ld")) {
         return FAIL(error, GATUN_NO_DEVICE,
                     "PoCL links each kernel with ld, which is not on the PATH. Install binutils, or add ld's folder to "
                     "the PATH.");

@@ -10,7 +10,7 @@ void diagnose_no_platform(gatun_error *error);
 /* The platform lists no device: clGetDeviceIDs gave `code`. */
 void diagnose_empty_platform(cl_platform_id platform, cl_int code, gatun_error *error);
 
-/* Refuses a device whose driver would abort the process later. */
+/* Refuses a device whose driver would fail or abort the process later. */
 gatun_status diagnose_device(const gatun_device_info *info, gatun_error *error);
 
 #endif

@@ -43,3 +43,7 @@ bool environment_has_program(const char *program) {
     environment_each("PATH", look_in, &search);
     return search.found;
 }
+
+bool environment_is_read_only(const char *path) {
+    return access(path, F_OK) == 0 && access(path, W_OK) != 0;
+}

@@ -1,4 +1,4 @@
-/* The process's environment variables. */
+/* The process's environment variables, and the files that they lead to. */
 #ifndef GATUN_OS_ENVIRONMENT_H
 #define GATUN_OS_ENVIRONMENT_H
 
@@ -11,5 +11,8 @@ const char *environment_value(const char *name);
 void environment_each(const char *name, void (*visit)(const char *entry, void *state), void *state);
 
 bool environment_has_program(const char *program);
+
+/* Whether the path exists and this process cannot write to it. */
+bool environment_is_read_only(const char *path);
 
 #endif
