@@ -18,6 +18,10 @@
 #define real double
 #define REAL_MAX DBL_MAX
 typedef double f64;
+#elif defined(RAW)
+/* A copy moves bits, so its `real` is the unsigned integer type RAW, and so is the stored type `raw`. */
+#define real RAW
+typedef RAW raw;
 #else
 #define real float
 #define REAL_MAX FLT_MAX
@@ -68,9 +72,11 @@ typedef uchar u8;
         TO_HALVES(N, value, (private half *)&bits);                                                                    \
         *(global words *)p = bits;                                                                                     \
     }
+#ifndef RAW
 HALF_WORDS(2, uint)
 HALF_WORDS(4, uint2)
 HALF_WORDS(8, uint4)
+#endif
 
 #define LOAD_ALIGNED(T, N, p) GLUE(load_aligned_, T)(N, p)
 #define load_aligned_f16(N, p) GLUE(load_halves_, N)(p)

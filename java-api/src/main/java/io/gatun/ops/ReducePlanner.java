@@ -1,0 +1,54 @@
+package io.gatun.ops;
+
+import io.gatun.DType;
+import io.gatun.internal.Layout;
+import io.gatun.internal.Limits;
+import io.gatun.internal.Plan;
+import io.gatun.internal.Planner;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Plans {@link Ops#mean} and {@link Ops#length}. */
+record ReducePlanner(Reduction.Kind kind, Axes axes) implements Planner {
+    @Override
+    public String operatorName() {
+        return kind == Reduction.Kind.MEAN ? "mean" : "length";
+    }
+
+    @Override
+    public Layout result(List<Layout> inputs) {
+        Layout x = inputs.getFirst();
+        Checks.requireType(
+                operatorName() + "'s input", x, kind == Reduction.Kind.MEAN ? Checks.FLOATS_AND_U8 : Checks.FLOATS);
+        int reduced = axes.bitsFor(x);
+        long[] shape = new long[x.rank()];
+        int rank = 0;
+        for (int axis = 0; axis < x.rank(); axis++) {
+            if ((reduced & (1 << axis)) == 0) {
+                shape[rank++] = x.size(axis);
+            } else if (axes.isKept()) {
+                shape[rank++] = 1;
+            }
+        }
+        return Layout.dense(x.type() == DType.U8 ? DType.F32 : x.type(), Arrays.copyOf(shape, rank));
+    }
+
+    @Override
+    public void plan(List<Layout> inputs, Layout out, Limits limits, Plan.Builder plan) {
+        Layout x = inputs.getFirst();
+        ReductionSteps.add(
+                Reduction.of(kind, Port.operand(0, x), null, Port.operand(1, out), axes.bitsFor(x), null), limits, plan);
+    }
+
+    // A record's own equals and hashCode take tens of milliseconds to link before the first result.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ReducePlanner that && kind == that.kind && axes.equals(that.axes);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * kind.hashCode() + axes.hashCode();
+    }
+}

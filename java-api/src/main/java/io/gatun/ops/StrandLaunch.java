@@ -1,0 +1,207 @@
+package io.gatun.ops;
+
+import io.gatun.DType;
+import io.gatun.internal.Limits;
+import io.gatun.internal.Plan;
+import io.gatun.internal.Range;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Plans one launch of a kernel built on strands.cl, which reduces along one dimension with any strides. */
+final class StrandLaunch {
+    /** The packs that a work-item loads at a time, as in strands.cl. */
+    private static final int BLOCK = 8;
+
+    private static final int GPU_GROUP = Integer.getInteger("t.group", 256);
+    private static final int GPU_MAX_GROUP = Integer.getInteger("t.maxGroup", 1024);
+    private static final int GPU_SPREAD_WIDTH = 4;
+    private static final int GPU_GROUPS_PER_UNIT = Integer.getInteger("t.groups", 16);
+    private static final int GPU_MAX_CHUNKS = 65535;
+
+    /** The packs side by side that make a group's reads long enough; a normalise gives some up to hold its vectors. */
+    private static final int GPU_ACROSS = Integer.getInteger("t.across", 32);
+
+    private static final int GPU_NORMALIZE_ACROSS = Integer.getInteger("t.nacross", 8);
+
+    private static final long CPU_ELEMENTS_PER_ITEM = 1 << 15;
+    private static final long CPU_ITEMS_PER_UNIT = 8;
+    private static final long CPU_TILE_PACKS = 256;
+    private static final long CPU_MAX_SHUFFLED_LENGTH = 4;
+
+    /** A normalise reads its tile twice, so the tile should stay in the cache. */
+    private static final long CPU_NORMALIZE_TILE_BYTES = Integer.getInteger("t.ntile", 4 << 20);
+
+    private final Reduction reduction;
+    private final Limits limits;
+    private final boolean partial;
+    private final boolean normalizes;
+    private final Dim along;
+
+    /** Whether packs lie along the vectors, rather than across them. */
+    private final boolean rows;
+
+    private final List<Dim> walk;
+    private final PackedAxis axis;
+    private final long steps;
+
+    private int group = 1;
+    private long lanes = 1;
+    private long tilePacks = 1;
+    private long unitsPerGroup;
+    private long chunkSteps;
+
+    private StrandLaunch(Reduction reduction, Dim along, List<Dim> others, boolean partial, Limits limits) {
+        this.reduction = reduction;
+        this.limits = limits;
+        this.partial = partial;
+        this.along = along;
+        normalizes = !partial && reduction.kind() == Reduction.Kind.NORMALIZE;
+        walk = Dim.sorted(others, false);
+        rows = !reduction.isMasked() && suitsRows();
+        Dim packed = rows ? along : takeColumns();
+        axis = limits.cooperative() ? gpuAxis(packed) : PackedAxis.ofNeighbours(packed, PackedAxis.CPU_WIDTH, false);
+        steps = rows ? axis.packs() : along.size();
+        if (limits.cooperative()) {
+            shareOnGpu();
+        } else {
+            shareOnCpu();
+        }
+    }
+
+    /**
+     * Chooses how to share out the work.
+     *
+     * @param others the dimensions that tell this launch's vectors apart
+     * @param partial whether to write partial sums; without, the launch is usable only if it has one chunk
+     */
+    static StrandLaunch of(Reduction reduction, Dim along, List<Dim> others, boolean partial, Limits limits) {
+        return new StrandLaunch(reduction, along, others, partial, limits);
+    }
+
+    static long powerOfTwoFrom(long value) {
+        return value <= 1 ? 1 : Long.highestOneBit(value - 1) << 1;
+    }
+
+    long chunks() {
+        return Math.max(Math.ceilDiv(steps, chunkSteps), 1);
+    }
+
+    void add(Port target, Plan.Builder plan) {
+        String name = limits.cooperative() ? "reduce_gpu" : rows ? "reduce_rows_cpu" : "reduce_columns_cpu";
+        List<String> files = new ArrayList<>(List.of("strands.cl", name + ".cl"));
+        if (limits.cooperative()) {
+            files.add(1, "lanes.cl");
+        }
+        DType type = reduction.in().type();
+        Variant variant = axis.define(reduction.variant(limits, partial, target.type(), files.toArray(new String[0])))
+                .type("IN", type)
+                .define("IN_BYTES", type.byteSize())
+                .flag("ROWS", rows);
+        if (limits.cooperative()) {
+            // Only a normalise gains from knowing that its strands are one block: it then needs fewer registers.
+            variant.define("GROUP", group).flag("LONG_STRANDS", !normalizes || steps > lanes * BLOCK);
+        } else if (!rows && along.in() == 1 && axis.gap().in() == steps && steps <= CPU_MAX_SHUFFLED_LENGTH) {
+            variant.define("ROW_LENGTH", steps);
+        }
+        Struct geometry = new Struct()
+                .longs(units(), steps, chunkSteps, unitsPerRow(), tilePacks, unitsPerGroup, lanes)
+                .streams(rows ? axis.step() : along)
+                .axis(axis)
+                .walk(walk);
+        plan.launch(
+                variant.kernel(name),
+                new Range(2, groups() * group, chunks(), 1, group, 1, 1),
+                reduction.arguments(target, geometry));
+    }
+
+    private boolean suitsRows() {
+        if (limits.cooperative()) {
+            return walk.isEmpty() || (along.in() < walk.getFirst().in() && along.size() > BLOCK);
+        }
+        return along.in() == 1 && along.size() >= PackedAxis.CPU_WIDTH;
+    }
+
+    /** Takes the innermost dimension, but under a mask only one along which the mask is constant. */
+    private Dim takeColumns() {
+        for (int i = 0; i < walk.size(); i++) {
+            if (!reduction.isMasked() || walk.get(i).aux() == 0) {
+                return walk.remove(i);
+            }
+        }
+        return Dim.SINGLE;
+    }
+
+    private PackedAxis gpuAxis(Dim packed) {
+        Port in = reduction.in();
+        Port out = reduction.out();
+        boolean writesPacks = normalizes || (!partial && !rows);
+        int width = PackedAxis.alignedWidth(in.type(), writesPacks ? out.type() : in.type());
+        boolean aligned = packed.size() % width == 0
+                && packed.in() == 1
+                && in.layout().aligned()
+                && (!writesPacks || (packed.out() == 1 && out.layout().aligned()));
+        List<Dim> strided = new ArrayList<>(walk);
+        if (!rows) {
+            strided.add(along);
+        }
+        for (Dim dim : strided) {
+            aligned &= dim.in() % width == 0 && (!writesPacks || dim.out() % width == 0);
+        }
+        return aligned
+                ? PackedAxis.ofNeighbours(packed, width, true)
+                : PackedAxis.spread(packed, in.type() == DType.F64 ? 2 : GPU_SPREAD_WIDTH);
+    }
+
+    private void shareOnGpu() {
+        long sumBytes = (rows ? 1L : axis.width()) * reduction.real().byteSize();
+        int usual = limits.groupSize((int) Math.min(GPU_GROUP, limits.localBytes() / 2 / sumBytes));
+        int largest = normalizes ? limits.groupSize((int) Math.min(GPU_MAX_GROUP, limits.localBytes() / 2 / sumBytes)) : usual;
+        long wantedAcross = normalizes ? (axis.aligned() ? GPU_NORMALIZE_ACROSS : 2L * GPU_NORMALIZE_ACROSS) : GPU_ACROSS;
+        long across = rows ? 1 : Math.min(powerOfTwoFrom(Math.min(axis.packs(), wantedAcross)), usual);
+        lanes = powerOfTwoFrom(Math.ceilDiv(steps, BLOCK));
+        if (rows) {
+            // Fewer lanes than this would read less than a sector of memory from each row.
+            lanes = Math.max(lanes, Math.min(axis.aligned() ? 4 : 8, powerOfTwoFrom(steps)));
+        }
+        lanes = Math.min(lanes, largest / across);
+        group = (int) Math.max(usual, lanes * across);
+        unitsPerGroup = group / lanes;
+        if (!rows && axis.packs() < unitsPerGroup) {
+            unitsPerGroup -= unitsPerGroup % axis.packs();
+        }
+        // One launch of half as many groups beats the two or three of a split.
+        long wantedGroups = (long) limits.computeUnits() * GPU_GROUPS_PER_UNIT * usual / group;
+        boolean enough = groups() * 2 >= wantedGroups || (!partial && steps <= 4 * lanes * BLOCK);
+        cutIntoChunks(enough ? 1 : Math.min(Math.ceilDiv(wantedGroups, groups()), GPU_MAX_CHUNKS), lanes * BLOCK);
+    }
+
+    private void shareOnCpu() {
+        if (!rows) {
+            long packBytes = Math.max(steps, 1) * axis.width() * reduction.in().type().byteSize();
+            long widest = normalizes ? Math.clamp(CPU_NORMALIZE_TILE_BYTES / packBytes, 8, CPU_TILE_PACKS) : CPU_TILE_PACKS;
+            tilePacks = Math.ceilDiv(axis.packs(), Math.ceilDiv(axis.packs(), widest));
+        }
+        long stepElements = tilePacks * axis.width();
+        unitsPerGroup = Math.max(CPU_ELEMENTS_PER_ITEM / Math.max(steps * stepElements, 1), 1);
+        long wantedItems = limits.computeUnits() * CPU_ITEMS_PER_UNIT;
+        boolean enough = groups() >= (normalizes ? limits.computeUnits() : wantedItems);
+        long leastSteps = Math.ceilDiv(4 * CPU_ELEMENTS_PER_ITEM, stepElements * 2 * BLOCK) * 2 * BLOCK;
+        cutIntoChunks(enough ? 1 : Math.ceilDiv(wantedItems, groups()), leastSteps);
+    }
+
+    private void cutIntoChunks(long wanted, long multiple) {
+        chunkSteps = Math.max(Math.ceilDiv(Math.ceilDiv(steps, wanted), multiple), 1) * multiple;
+    }
+
+    private long unitsPerRow() {
+        return rows ? 1 : Math.ceilDiv(axis.packs(), tilePacks);
+    }
+
+    private long units() {
+        return unitsPerRow() * Dim.count(walk);
+    }
+
+    private long groups() {
+        return Math.ceilDiv(units(), unitsPerGroup);
+    }
+}

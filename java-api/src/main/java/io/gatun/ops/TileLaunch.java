@@ -1,0 +1,75 @@
+package io.gatun.ops;
+
+import io.gatun.internal.Limits;
+import io.gatun.internal.Plan;
+import io.gatun.internal.Range;
+import java.util.List;
+
+/** Plans reduce_tile.cl, for dense vectors too short for several work-items to share. */
+final class TileLaunch {
+    private static final int GROUP = Integer.getInteger("t.tileGroup", 256);
+    private static final int TILE_BYTES_PER_ITEM = Integer.getInteger("t.tileBytes", 64);
+    private static final long MAX_LENGTH = Integer.getInteger("t.tileLength", 128);
+
+    /** From this many vectors side by side, work-items that take columns already read whole cache lines. */
+    private static final long WIDE = 32;
+
+    private static final long MAX_BLOCK = 512;
+
+    private TileLaunch() {}
+
+    /** Adds the launch and returns true, if the reduction suits this kernel. */
+    static boolean add(Reduction reduction, Limits limits, Plan.Builder plan) {
+        List<Dim> kept = reduction.kept();
+        if (reduction.reduced().size() > 1 || kept.size() > 2 || reduction.isMasked()) {
+            return false;
+        }
+        Dim along = reduction.reduced().isEmpty() ? Dim.SINGLE : reduction.reduced().getFirst();
+        boolean hasInner = !kept.isEmpty() && kept.getFirst().in() < along.in();
+        if (kept.size() == 2 && !hasInner) {
+            return false;
+        }
+        Dim inner = hasInner ? kept.getFirst() : Dim.SINGLE;
+        Dim outer = kept.size() > (hasInner ? 1 : 0) ? kept.getLast() : Dim.SINGLE;
+        long block = along.size() * inner.size();
+        boolean normalizes = reduction.kind() == Reduction.Kind.NORMALIZE;
+        boolean dense = steps(inner, 1, 1)
+                && steps(along, inner.size(), normalizes ? inner.size() : 0)
+                && steps(outer, block, normalizes ? block : inner.size());
+
+        int group = limits.groupSize(GROUP);
+        int loads = TILE_BYTES_PER_ITEM / reduction.real().byteSize();
+        boolean padded = block % 2 == 0;
+        long blocksPerGroup = (long) group * loads / (padded ? block + 1 : block);
+        boolean small = block > 0 && along.size() <= MAX_LENGTH && inner.size() < WIDE && block <= MAX_BLOCK;
+        if (!dense || !small || blocksPerGroup == 0 || (long) group * TILE_BYTES_PER_ITEM > limits.localBytes()) {
+            return false;
+        }
+        Variant variant = reduction
+                .variant(limits, false, reduction.out().type(), "reduce_tile.cl")
+                .type("IN", reduction.in().type())
+                .flag("ROWS", true)
+                .flag("ALIGNED", false)
+                .define("V", 4)
+                .define("LOADS", loads)
+                .define("GROUP", group);
+        Struct geometry = new Struct()
+                .longs(outer.size(), blocksPerGroup, along.size(), inner.size())
+                .longs(padded ? magic(block) : 0, inner.size() > 1 ? magic(inner.size()) : 0)
+                .longs(outer.aux(), along.aux(), inner.aux());
+        plan.launch(
+                variant.kernel("reduce_tile"),
+                Range.ofGroups(Math.ceilDiv(outer.size(), blocksPerGroup), group),
+                reduction.arguments(reduction.out(), geometry));
+        return true;
+    }
+
+    private static boolean steps(Dim dim, long in, long out) {
+        return dim.size() == 1 || (dim.in() == in && dim.out() == out);
+    }
+
+    /** The high word of its product with an index in the tile is that index over the divisor. */
+    private static long magic(long divisor) {
+        return Math.ceilDiv(1L << 32, divisor);
+    }
+}

@@ -1,0 +1,26 @@
+/* lanes: sums across the work-items of a group that share a vector. Every work-item of the group must make each call. */
+
+/* Adds as a tree and gives every lane the total. Lanes are `apart` work-items apart. A barrier must come before
+ * `shared` is used again. */
+INLINE SUM add_lanes(SUM mine, local SUM *shared, int lane, int lanes, int apart) {
+    int me = get_local_id(0);
+    shared[me] = mine;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int half_way = lanes >> 1; half_way > 0; half_way >>= 1) {
+        if (lane < half_way) {
+            mine += shared[me + half_way * apart];
+            shared[me] = mine;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    return shared[me - lane * apart];
+}
+
+/* Whether any work-item's condition holds. `flag` was cleared before an earlier barrier. */
+INLINE bool any_in_group(bool condition, local int *flag) {
+    if (condition) {
+        *flag = 1;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return *flag != 0;
+}
