@@ -22,6 +22,7 @@
     <module>bindings</module>
     <module>java-api</module>
     <module>integrations/imageio</module>
+    <module>examples</module>
   </modules>
 
   <properties>

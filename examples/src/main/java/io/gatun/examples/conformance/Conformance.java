@@ -1,0 +1,90 @@
+package io.gatun.examples.conformance;
+
+import io.gatun.Context;
+import io.gatun.GatunException;
+import io.gatun.Npy;
+import io.gatun.Tensor;
+import io.gatun.imageio.Pictures;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Runs a folder of conformance cases through the public API. A case that cannot be run is a failure. */
+public final class Conformance {
+    private Conformance() {}
+
+    public static void main(String[] arguments) {
+        if (arguments.length == 0 || arguments[0].startsWith("-")) {
+            System.err.println("Usage: ./dev conformance DIR [OP...], where DIR holds cases.tsv");
+            System.exit(2);
+        }
+        try {
+            boolean passed = run(Path.of(arguments[0]), List.of(arguments).subList(1, arguments.length), System.out);
+            System.exit(passed ? 0 : 1);
+        } catch (IOException | GatunException | IllegalArgumentException e) {
+            System.err.println(e.getMessage());
+            System.exit(2);
+        }
+    }
+
+    /** Runs the cases of the given operators, or all if none is given, and returns whether every one passed. */
+    static boolean run(Path folder, List<String> ops, PrintStream out) throws IOException {
+        List<Case> cases = select(folder.resolve("cases.tsv"), ops);
+        int failed = 0;
+        try (Context context = Context.open()) {
+            out.println(
+                    "Running " + cases.size() + " cases on " + context.device().name());
+            for (Case test : cases) {
+                Optional<String> failure = failure(context, folder, test);
+                if (failure.isPresent()) {
+                    out.println("FAILED " + test.name() + " (line " + test.line() + "): " + failure.get());
+                    failed++;
+                }
+            }
+        }
+        out.println((cases.size() - failed) + " passed, " + failed + " failed");
+        return failed == 0;
+    }
+
+    private static List<Case> select(Path file, List<String> ops) throws IOException {
+        List<Case> cases = Case.readAll(file);
+        Set<String> present = cases.stream().map(Case::op).collect(Collectors.toCollection(TreeSet::new));
+        if (cases.isEmpty()) {
+            throw new IOException(file + " has no cases");
+        }
+        for (String op : ops) {
+            if (!present.contains(op)) {
+                throw new IOException(file + " has no case of '" + op + "'; its operators are " + present);
+            }
+        }
+        return cases.stream()
+                .filter(test -> ops.isEmpty() || ops.contains(test.op()))
+                .toList();
+    }
+
+    private static Optional<String> failure(Context context, Path folder, Case test) {
+        List<Tensor> inputs = new ArrayList<>();
+        try {
+            Tolerance tolerance = Tolerance.parse(test.tolerance());
+            for (Path file : test.inputFiles(folder)) {
+                inputs.add(test.op().equals("decode") ? Pictures.read(context, file) : Npy.read(context, file));
+            }
+            Params params = new Params(test.params());
+            try (Tensor expected = Npy.read(context, folder.resolve(test.expected()));
+                    Tensor actual = Operators.apply(test.op(), inputs, params)) {
+                params.requireAllTaken();
+                return tolerance.mismatch(actual, expected);
+            }
+        } catch (IOException | RuntimeException e) {
+            return Optional.of("cannot be run: " + e);
+        } finally {
+            inputs.forEach(Tensor::close);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package io.gatun.examples.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.gatun.Context;
+import io.gatun.Tensor;
+import io.gatun.examples.Photos;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DemoTest {
+    @AutoClose
+    private static final Context CONTEXT = Context.open();
+
+    private final ByteArrayOutputStream output = new ByteArrayOutputStream();
+    private final PrintStream out = new PrintStream(output, true, UTF_8);
+
+    @Test
+    void drawsASheetForEachReadablePhoto(@TempDir Path photos, @TempDir Path sheets) throws IOException {
+        Photos.writePng(photos.resolve("a/cat.png"), 1, 1);
+        Photos.writePng(photos.resolve("b/cat.png"), 900, 1);
+        Path broken = Files.writeString(photos.resolve("a/broken.jpg"), "not a photo");
+        Demo demo = new Demo(CONTEXT, sheets, out);
+
+        assertFalse(demo.drawSheets(List.of(photos)));
+        assertTrue(output.toString(UTF_8).contains(broken + ": the format is unknown"));
+        assertTrue(demo.drawSheets(List.of()));
+        assertEquals(List.of("cat-sheet-2.png", "cat-sheet.png", "test-picture-sheet.png"), Photos.namesIn(sheets));
+    }
+
+    @Test
+    void edgeStrengthIsTheLengthOfTheGradient() {
+        Tensor ramp = CONTEXT.tensor(new float[] {0, 6, 12, 8, 14, 20}, 2, 3);
+        float inner = (float) Math.hypot(6, 4);
+        assertArrayEquals(
+                new float[] {5, inner, 5, 5, inner, 5},
+                new Analysis(CONTEXT).edgeStrength(ramp, 3, 2).toFloatArray(),
+                1e-5f);
+    }
+
+    @Test
+    void everyOperatorAgreesWithPlainJava() {
+        assertTrue(OperatorTable.print(CONTEXT, OperatorTable.ROW_UNIT, out), () -> output.toString(UTF_8));
+    }
+
+    @Test
+    void aWrongResultFailsTheTable() {
+        Tensor x = CONTEXT.tensor(new float[] {1, 2}, 2);
+        for (float wrong : new float[] {1.0001f, Float.NaN}) {
+            Tensor result = CONTEXT.tensor(new float[] {wrong, 2}, 2);
+            OperatorTable.Row row =
+                    new OperatorTable.Row("copy", List.of(x), result, () -> {}, in -> Reference.copy(in.get(0)));
+            assertFalse(OperatorTable.print(CONTEXT, List.of(row), out));
+        }
+        assertTrue(output.toString(UTF_8).contains("WRONG"));
+    }
+}
