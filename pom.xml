@@ -23,6 +23,7 @@
     <module>java-api</module>
     <module>integrations/imageio</module>
     <module>examples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

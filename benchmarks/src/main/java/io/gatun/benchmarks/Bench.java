@@ -1,0 +1,177 @@
+package io.gatun.benchmarks;
+
+import io.gatun.Device;
+import io.gatun.GatunException;
+import io.gatun.benchmarks.latency.LatencyBenchmark;
+import io.gatun.benchmarks.measure.RowBenchmark;
+import io.gatun.benchmarks.measure.Sweep;
+import io.gatun.benchmarks.peers.Peer;
+import io.gatun.benchmarks.report.Chart;
+import io.gatun.benchmarks.report.Result;
+import io.gatun.benchmarks.report.Table;
+import io.gatun.benchmarks.report.Tsv;
+import io.gatun.benchmarks.work.Row;
+import io.gatun.benchmarks.work.SweepPoint;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** The command line of the benchmarks. */
+@Command(name = "./dev bench", sortOptions = false, usageHelpWidth = 110,
+        description = "Times Gatun's operators beside a plain copy and their peers.")
+@SuppressWarnings("NullAway.Init")
+public final class Bench implements Callable<Integer> {
+    @Parameters(paramLabel = "ROW", description = "The rows to run; all by default. With --sweep, parts of the points' names. With --chart, TSV files.")
+    private List<String> names = new ArrayList<>();
+
+    @Option(names = "--quick", description = "Take fewer samples, and leave the peers out.")
+    private boolean quick;
+
+    @Option(names = "--no-peers", description = "Leave the peers out.")
+    private boolean noPeers;
+
+    @Option(names = "--tsv", paramLabel = "FILE", description = "Also write the table or the sweep to this file.")
+    private @Nullable Path tsv;
+
+    @CommandLine.ArgGroup
+    private Instead instead = new Instead();
+
+    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    boolean help;
+
+    @Spec
+    private CommandSpec spec;
+
+    /** What to do instead of the table. */
+    static final class Instead {
+        @Option(names = "--sweep", description = "Look for slow shapes, types and views, at equal bytes.")
+        boolean sweep;
+
+        //MODES
+        @Option(names = "--chart", paramLabel = "FILE.svg", description = "Draw the shares of copy in TSV files.")
+        @Nullable Path chart;
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(commandLine().execute(arguments));
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new Bench())
+                .setParameterExceptionHandler((failure, _) -> {
+                    CommandLine command = failure.getCommandLine();
+                    command.getErr().println(failure.getMessage());
+                    command.usage(command.getErr());
+                    return CommandLine.ExitCode.USAGE;
+                })
+                .setExecutionExceptionHandler((failure, command, _) -> {
+                    boolean usage = failure instanceof IllegalArgumentException;
+                    boolean explained = usage || failure instanceof IllegalStateException || failure instanceof GatunException;
+                    command.getErr().println("bench: " + (explained ? failure.getMessage() : failure));
+                    return usage ? CommandLine.ExitCode.USAGE : CommandLine.ExitCode.SOFTWARE;
+                });
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        if (tsv != null && (Files.isDirectory(tsv) || !Files.isWritable(tsv.toAbsolutePath().resolveSibling(".")))) {
+            throw new IllegalArgumentException("cannot write " + tsv + "; expected a file in a writable folder");
+        }
+        if (instead.chart != null) {
+            chart(instead.chart);
+        } else if (instead.sweep) {
+            sweep();
+        //CALLS
+        } else {
+            table();
+        }
+        return CommandLine.ExitCode.OK;
+    }
+
+    private void table() throws IOException {
+        List<Row> rows = names.isEmpty()
+                ? List.of(Row.values())
+                : names.stream().map(Row::named).distinct().toList();
+        Device device = announceDevice();
+        List<Peer> peers = new ArrayList<>();
+        for (Peer peer : quick || noPeers ? List.<Peer>of() : List.<Peer>of()) {
+            peer.missing().ifPresentOrElse(why -> print(peer.name() + " is left out: " + why), () -> peers.add(peer));
+        }
+        Table table = new Table(21, peers.stream().map(Peer::name).toList());
+        if (!peers.isEmpty()) {
+            print("A peer's column is its time over Gatun's: above 1, Gatun is faster.");
+        }
+        print(table.header());
+        List<Result> results = new ArrayList<>();
+        for (Row row : rows) {
+            Result own = row == Row.LATENCY ? LatencyBenchmark.measure(quick) : RowBenchmark.measure(row, quick);
+            Map<String, Double> times = new HashMap<>();
+            peers.forEach(peer -> peer.millis(row).ifPresent(millis -> times.put(peer.name(), millis)));
+            results.add(own.withPeers(times));
+            print(table.line(results.getLast()));
+            save(device, table, results);
+        }
+        List<Result> averaged = results.stream()
+                .filter(result -> Row.named(result.row()).isAveraged())
+                .toList();
+        if (averaged.size() > 1) {
+            print(table.geometricMeans(averaged));
+        }
+    }
+
+    private void sweep() throws IOException {
+        List<SweepPoint> points = Sweep.points(Device.preferred(), names);
+        Device device = announceDevice();
+        Table table = new Table(44, List.of());
+        print(table.header());
+        List<Result> results = new ArrayList<>();
+        for (SweepPoint point : points) {
+            results.add(Sweep.measure(point, quick));
+            print(table.line(results.getLast()));
+            save(device, table, results);
+        }
+        print(Table.worst(results));
+    }
+
+    private void chart(Path file) throws IOException {
+        if (names.isEmpty() || tsv != null) {
+            throw new IllegalArgumentException("--chart reads TSV files, as in: --chart shares.svg gpu.tsv cpu.tsv");
+        }
+        List<Tsv.Shares> series = new ArrayList<>();
+        for (String name : names) {
+            series.add(Tsv.read(Path.of(name)));
+        }
+        Files.writeString(file, Chart.svg(series));
+    }
+
+    /** After each result, so that a run that is cut short keeps what it measured. */
+    private void save(Device device, Table table, List<Result> results) throws IOException {
+        if (tsv != null) {
+            Tsv.write(tsv, device.name(), table.peers(), results);
+        }
+    }
+
+    private Device announceDevice() {
+        Device device = Device.preferred();
+        print(device.name() + " (" + device.platform() + ", driver " + device.driver() + "), "
+                + Runtime.getRuntime().availableProcessors() + " host cores, Java "
+                + Runtime.version().feature());
+        return device;
+    }
+
+    private void print(String line) {
+        spec.commandLine().getOut().println(line);
+    }
+}

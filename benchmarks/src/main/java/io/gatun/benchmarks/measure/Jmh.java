@@ -1,0 +1,51 @@
+package io.gatun.benchmarks.measure;
+
+import java.util.Objects;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** Runs one JMH benchmark method, quietly. */
+public final class Jmh {
+    public static final String VECTOR_API = "--add-modules=jdk.incubator.vector";
+
+    private Jmh() {}
+
+    /** Options for a run in this process; {@link #forked} moves it to one of its own. */
+    public static ChainedOptionsBuilder options(Class<?> type, String method, long warmUpMillis, long millis) {
+        // JMH's lock is one file for all users of a machine.
+        System.setProperty("jmh.ignoreLock", "true");
+        return new OptionsBuilder()
+                .include(type.getName() + "." + method + "$")
+                .forks(0)
+                .warmupIterations(warmUpMillis > 0 ? 1 : 0)
+                .warmupTime(TimeValue.milliseconds(warmUpMillis))
+                .measurementIterations(1)
+                .measurementTime(TimeValue.milliseconds(millis))
+                .shouldFailOnError(true)
+                .verbosity(VerboseMode.SILENT);
+    }
+
+    /** The fork inherits this JVM's options. */
+    public static ChainedOptionsBuilder forked(ChainedOptionsBuilder options) {
+        return options.forks(1).jvmArgsAppend("-Dgatun.profile=false");
+    }
+
+    public static RunResult run(ChainedOptionsBuilder options) {
+        try {
+            return new Runner(options.build()).runSingle();
+        } catch (RunnerException failure) {
+            Throwable cause = failure.getCause() == null ? failure : failure.getCause();
+            Throwable thrown = cause.getSuppressed().length > 0 ? cause.getSuppressed()[0] : cause;
+            throw new IllegalStateException(Objects.toString(thrown.getMessage(), thrown.toString()), thrown);
+        }
+    }
+
+    public static double median(ChainedOptionsBuilder options) {
+        return run(options).getPrimaryResult().getStatistics().getPercentile(50);
+    }
+}

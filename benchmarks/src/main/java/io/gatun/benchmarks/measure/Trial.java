@@ -1,0 +1,103 @@
+package io.gatun.benchmarks.measure;
+
+import io.gatun.Access;
+import io.gatun.DType;
+import io.gatun.Mapping;
+import io.gatun.Tensor;
+import io.gatun.benchmarks.work.Operand;
+import io.gatun.benchmarks.work.Reference;
+import io.gatun.benchmarks.work.Slots;
+import io.gatun.benchmarks.work.Work;
+import io.gatun.ops.Axes;
+import io.gatun.ops.Normalize;
+import io.gatun.ops.Ops;
+import io.gatun.ops.Preprocess;
+import io.gatun.ops.Resize;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Work bound to a workbench and found correct, ready to be called again and again. */
+public final class Trial {
+    private final Workbench bench;
+    private final Slots slots;
+    private final List<Runnable> launches;
+    private int next;
+
+    public Trial(Workbench bench, String name, Work work, int skew) {
+        this.bench = bench;
+        slots = new Slots(work, bench.isGpu(), skew);
+        launches = IntStream.range(0, slots.count()).mapToObj(this::launch).toList();
+        check(name, launches.size() - 1);
+    }
+
+    /** Runs the work on the next set of operands, and waits for it. */
+    public void call() {
+        launches.get(next).run();
+        bench.context.finish();
+        DeviceClock.endCall();
+        next = (next + 1) % launches.size();
+    }
+
+    private void check(String name, int set) {
+        Reference reference = new Reference(slots, set);
+        Tensor out = output(set).reshape(slots.work().output().count());
+        // The buffer is shared, so an earlier call may have left the right answer in it. All ones is a NaN.
+        for (long index : reference.samples()) {
+            try (Mapping mapping = out.slice(0, index, index + 1).map(Access.WRITE)) {
+                mapping.segment().fill((byte) -1);
+            }
+        }
+        launches.get(set).run();
+        reference.check(name, index -> out.slice(0, index, index + 1).toDoubleArray()[0], 0);
+    }
+
+    private Runnable launch(int set) {
+        Tensor x = input(set, 0);
+        Tensor last = input(set, slots.work().inputs().size() - 1);
+        Tensor out = output(set);
+        return switch (slots.work()) {
+            case Work.Copy _ ->
+                bench.copy.launch(
+                        bench.inputs(DType.F32),
+                        slots.input(set, 0),
+                        bench.outputs(DType.F32),
+                        slots.output(set),
+                        out.elementCount());
+            case Work.Hypot _ -> () -> Ops.hypotInto(x, last, out);
+            case Work.Reduce reduce -> {
+                Axes axes = Axes.of(reduce.axes());
+                Normalize options = Normalize.over(reduce.axes());
+                yield switch (reduce.kind()) {
+                    case MEAN -> () -> Ops.meanInto(x, axes, out);
+                    case LENGTH -> () -> Ops.lengthInto(x, axes, out);
+                    case NORMALIZE -> () -> Ops.normalizeInto(x, options, out);
+                    case NORMALIZE_SCALED -> () -> Ops.normalizeInto(x, last, options, out);
+                };
+            }
+            case Work.Linear linear -> {
+                Resize planar = Resize.linear(linear.height(), linear.width());
+                Resize options = linear.channelsLast() ? planar.channelsLast() : planar;
+                yield () -> Ops.resizeInto(x, options, out);
+            }
+            case Work.Pool _ -> () -> Ops.poolInto(x, last, Normalize.over(-1), out);
+            case Work.Clip _ -> {
+                Preprocess clip = Preprocess.clip();
+                yield () -> Ops.preprocessInto(x, clip, out);
+            }
+        };
+    }
+
+    private Tensor input(int set, int index) {
+        Operand operand = slots.work().inputs().get(index);
+        return view(bench.inputs(operand.dtype()), slots.input(set, index), operand);
+    }
+
+    private Tensor output(int set) {
+        Operand operand = slots.work().output();
+        return view(bench.outputs(operand.dtype()), slots.output(set), operand);
+    }
+
+    private static Tensor view(Tensor buffer, long first, Operand operand) {
+        return buffer.slice(0, first, first + operand.count()).reshape(operand.shape());
+    }
+}

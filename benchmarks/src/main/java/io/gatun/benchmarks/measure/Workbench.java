@@ -1,0 +1,74 @@
+package io.gatun.benchmarks.measure;
+
+import io.gatun.Access;
+import io.gatun.Context;
+import io.gatun.DType;
+import io.gatun.Device;
+import io.gatun.Mapping;
+import io.gatun.Tensor;
+import io.gatun.benchmarks.work.RandomData;
+import io.gatun.benchmarks.work.Slots;
+import java.util.EnumMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A context with the big buffers of {@link Slots}, which every row and point of a run shares through views. */
+public final class Workbench {
+    private static final long FILL_ELEMENTS = 8 << 20;
+
+    private static @Nullable Workbench shared;
+
+    final Context context;
+    final PlainCopy copy;
+    private final boolean usesDeviceClock;
+    private final Map<DType, Tensor> inputs = new EnumMap<>(DType.class);
+    private final Map<DType, Tensor> outputs = new EnumMap<>(DType.class);
+
+    private Workbench(Device device) {
+        usesDeviceClock = device.isGpu() || Boolean.getBoolean("gatun.profile");
+        System.setProperty("gatun.profile", String.valueOf(usesDeviceClock));
+        context = Context.open(device);
+        // The contexts that measure latency and streams must not pay for profiling.
+        System.clearProperty("gatun.profile");
+        copy = new PlainCopy(context);
+    }
+
+    /** The process's workbench, on the preferred device. JMH can hand a benchmark nothing but strings. */
+    public static synchronized Workbench shared() {
+        if (shared == null) {
+            shared = new Workbench(Device.preferred());
+        }
+        return shared;
+    }
+
+    public boolean isGpu() {
+        return context.device().isGpu();
+    }
+
+    boolean usesDeviceClock() {
+        return usesDeviceClock;
+    }
+
+    Tensor inputs(DType dtype) {
+        return inputs.computeIfAbsent(dtype, this::random);
+    }
+
+    Tensor outputs(DType dtype) {
+        return outputs.computeIfAbsent(dtype, this::allocate);
+    }
+
+    private Tensor allocate(DType dtype) {
+        return context.allocate(dtype, Slots.capacity(dtype, isGpu()));
+    }
+
+    private Tensor random(DType dtype) {
+        Tensor buffer = allocate(dtype);
+        for (long from = 0; from < buffer.elementCount(); from += FILL_ELEMENTS) {
+            long to = Math.min(from + FILL_ELEMENTS, buffer.elementCount());
+            try (Mapping mapping = buffer.slice(0, from, to).map(Access.WRITE)) {
+                RandomData.fill(mapping.segment(), dtype, from);
+            }
+        }
+        return buffer;
+    }
+}

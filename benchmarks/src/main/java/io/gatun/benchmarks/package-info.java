@@ -1,0 +1,5 @@
+/** The command behind {@code ./dev bench}. */
+@NullMarked
+package io.gatun.benchmarks;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,72 @@
+package io.gatun.benchmarks.report;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Results as tab-separated values, under a header. */
+public final class Tsv {
+    private static final List<String> COLUMNS = List.of("row", "ms", "share_of_copy", "gb_per_s", "device");
+
+    /** What a chart needs of one file. */
+    public record Shares(String device, Map<String, Double> byRow) {}
+
+    private Tsv() {}
+
+    /** A peer has two columns, which are empty where it cannot do the row's work. */
+    public static void write(Path file, String device, List<String> peers, List<Result> results) throws IOException {
+        List<String> header = new ArrayList<>(COLUMNS);
+        for (String peer : peers) {
+            String key = peer.toLowerCase(Locale.ROOT).replaceAll("\\W+", "_");
+            header.addAll(List.of(key + "_ms", key + "_ratio"));
+        }
+        List<String> lines = new ArrayList<>(List.of(String.join("\t", header)));
+        for (Result result : results) {
+            List<String> cells = new ArrayList<>(List.of(
+                    result.row(),
+                    number(result.millis()),
+                    number(result.shareOfCopy()),
+                    number(result.gigabytesPerSecond()),
+                    device.replaceAll("\\s", " ")));
+            for (String peer : peers) {
+                Double millis = result.peerMillis().get(peer);
+                cells.add(millis == null ? "" : number(millis));
+                cells.add(millis == null ? "" : number(millis / result.millis()));
+            }
+            lines.add(String.join("\t", cells));
+        }
+        Files.write(file, lines);
+    }
+
+    public static Shares read(Path file) throws IOException {
+        List<List<String>> lines = Files.readString(file)
+                .replace("\uFEFF", "")
+                .lines()
+                .filter(line -> !line.isBlank())
+                .map(line -> List.of(line.split("\t", -1)))
+                .toList();
+        if (lines.size() < 2 || Collections.indexOfSubList(lines.getFirst(), COLUMNS) != 0) {
+            throw new IllegalArgumentException(
+                    file + " was not written by --tsv; expected rows under a header that starts with " + COLUMNS);
+        }
+        Map<String, Double> shares = new LinkedHashMap<>();
+        for (List<String> cells : lines.subList(1, lines.size())) {
+            if (cells.size() < COLUMNS.size() || !cells.get(2).matches("\\d{1,3}(\\.\\d+)?")) {
+                throw new IllegalArgumentException(
+                        file + " has the line " + cells + "; expected " + COLUMNS + ", with a number as the share");
+            }
+            shares.put(cells.getFirst(), Double.parseDouble(cells.get(2)));
+        }
+        return new Shares(lines.get(1).get(COLUMNS.indexOf("device")), shares);
+    }
+
+    private static String number(double value) {
+        return Table.format("%.5f", value);
+    }
+}

@@ -1,0 +1,132 @@
+package io.gatun.benchmarks.work;
+
+import io.gatun.DType;
+import io.gatun.benchmarks.work.Work.Clip;
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import java.util.function.LongToDoubleFunction;
+import java.util.stream.LongStream;
+
+/** Single elements of the right output for one set of operands, in plain Java and double precision. */
+public final class Reference {
+    private static final int MAX_SAMPLES = 200;
+    private static final long READS_PER_CHECK = 4 << 20;
+
+    private final Work work;
+    private final DType dtype;
+    private final long first;
+    private final long second;
+
+    public Reference(Slots slots, int set) {
+        work = slots.work();
+        dtype = work.inputs().getFirst().dtype();
+        first = slots.input(set, 0);
+        second = slots.input(set, work.inputs().size() - 1);
+    }
+
+    /** The output elements that {@link #check} reads: the first, the last and some at random. */
+    public long[] samples() {
+        long reads = switch (work) {
+            case Work.Reduce reduce -> reduce.length();
+            case Work.Pool pool -> (long) pool.tokens() * pool.width();
+            default -> 1;
+        };
+        long count = work.output().count();
+        LongStream random = new SplittableRandom(count).longs(Math.min(READS_PER_CHECK / reads, MAX_SAMPLES), 0, count);
+        return LongStream.concat(LongStream.of(0, count - 1), random).distinct().toArray();
+    }
+
+    /** Throws unless each sample is within rounding error, plus {@code slack}, of the right value. */
+    public void check(String name, LongToDoubleFunction output, double slack) {
+        for (long index : samples()) {
+            double expected = expected(index);
+            double actual = output.applyAsDouble(index);
+            if (!(Math.abs(actual - expected) <= tolerance(expected) + slack)) {
+                throw new IllegalStateException(
+                        name + " gave a wrong result: element " + index + " is " + actual + "; expected " + expected);
+            }
+        }
+    }
+
+    public double expected(long index) {
+        return switch (work) {
+            case Work.Copy _ -> x(index);
+            case Work.Hypot _ -> Math.hypot(x(index), RandomData.at(dtype, second + index));
+            case Work.Reduce reduce -> reduced(reduce, index);
+            case Work.Linear linear -> resized(linear, index);
+            case Work.Pool pool -> pooled(pool, index);
+            case Clip _ -> preprocessed(index);
+        };
+    }
+
+    private double tolerance(double expected) {
+        // A sum of both signs can cancel, so its error follows its terms, which are near 1, and not its value.
+        boolean cancels = work instanceof Work.Reduce reduce
+                ? reduce.kind() == Work.Kind.MEAN
+                : !(work instanceof Work.Copy || work instanceof Work.Hypot);
+        double relative = dtype == DType.F64 ? 1e-11 : 1e-5;
+        double storage = dtype == DType.F16 ? Math.abs(expected) * 0x1p-10 + 0x1p-24 : 0;
+        return relative * (Math.abs(expected) + (cancels ? 0.1 : 0)) + storage;
+    }
+
+    private double x(long index) {
+        return RandomData.at(dtype, first + index);
+    }
+
+    private double reduced(Work.Reduce reduce, long index) {
+        long length = reduce.length();
+        long inner = reduce.inner();
+        long outer = index / inner / (reduce.normalizes() ? length : 1);
+        long start = outer * length * inner + index % inner;
+        double sum = 0;
+        double squares = 0;
+        for (long i = 0; i < length; i++) {
+            double value = x(start + i * inner);
+            sum += value;
+            squares += value * value;
+        }
+        return switch (reduce.kind()) {
+            case MEAN -> sum / length;
+            case LENGTH -> Math.sqrt(squares);
+            case NORMALIZE -> x(index) / Math.sqrt(squares);
+            case NORMALIZE_SCALED ->
+                x(index) / Math.sqrt(squares) * RandomData.at(dtype, second + index / inner % length);
+        };
+    }
+
+    private double resized(Work.Linear linear, long index) {
+        long inner = linear.channelsLast() ? linear.x().size(3) : 1;
+        int height = linear.sourceHeight();
+        int width = linear.sourceWidth();
+        long line = index / inner / linear.width();
+        double column = Work.Linear.coordinate(index / inner % linear.width(), width, linear.width());
+        double row = Work.Linear.coordinate(line % linear.height(), height, linear.height());
+        long plane = line / linear.height();
+        return between(row, y -> between(column, at -> x(((plane * height + y) * width + at) * inner + index % inner)));
+    }
+
+    private static double between(double position, LongToDoubleFunction values) {
+        double low = values.applyAsDouble((long) position);
+        return low + position % 1 * (values.applyAsDouble((long) Math.ceil(position)) - low);
+    }
+
+    private double pooled(Work.Pool pool, long index) {
+        double[] sums = new double[pool.width()];
+        long start = index / pool.width() * pool.tokens() * pool.width();
+        for (int i = 0; i < pool.tokens() * pool.width(); i++) {
+            sums[i % sums.length] += x(start + i);
+        }
+        return sums[(int) (index % sums.length)]
+                / Math.sqrt(Arrays.stream(sums).map(sum -> sum * sum).sum());
+    }
+
+    private double preprocessed(long index) {
+        BicubicTaps across = new BicubicTaps(Clip.LEFT + (int) (index % Clip.SIDE), Clip.WIDTH, Clip.RESIZED_WIDTH);
+        BicubicTaps down = new BicubicTaps((int) (index / Clip.SIDE % Clip.SIDE), Clip.HEIGHT, Clip.SIDE);
+        long plane = index / Clip.SIDE / Clip.SIDE;
+        int channel = (int) (plane % 3);
+        int level = down.blend(row ->
+                across.blend(column -> (int) x(((plane / 3 * Clip.HEIGHT + row) * Clip.WIDTH + column) * 3 + channel)));
+        return (level / 255.0 - Clip.MEAN.get(channel)) / Clip.STD.get(channel);
+    }
+}

@@ -1,0 +1,65 @@
+package io.gatun.benchmarks.work;
+
+import static io.gatun.benchmarks.work.Operand.f32;
+
+import io.gatun.DType;
+import io.gatun.benchmarks.work.Work.Kind;
+import io.gatun.benchmarks.work.Work.Reduce;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** The rows of the table, in its order. */
+public enum Row {
+    COPY,
+    HYPOT,
+    LENGTH_3,
+    LENGTH_ROWS,
+    NORMALIZE_ROWS,
+    NORMALIZE_ROWS_F16,
+    NORMALIZE_CHANNELS,
+    MEAN_COLUMNS,
+    MEAN_SPATIAL,
+    RESIZE_UP,
+    RESIZE_ODD,
+    POOL,
+    PREPROCESS,
+    LATENCY;
+
+    public static Row named(String label) {
+        return Arrays.stream(values())
+                .filter(row -> row.label().equals(label))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("there is no row \"" + label + "\"; expected one of "
+                        + Arrays.stream(values()).map(Row::label).collect(Collectors.joining(", "))));
+    }
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Whether the row counts towards the geometric means. */
+    public boolean isAveraged() {
+        return this != COPY && this != LATENCY;
+    }
+
+    public Work work(boolean gpu) {
+        Operand rows = f32(gpu ? 262144 : 65536, 768);
+        return switch (this) {
+            case COPY -> new Work.Copy(rows);
+            case HYPOT -> new Work.Hypot(gpu ? rows : f32(32 << 20));
+            case LENGTH_3 -> new Reduce(Kind.LENGTH, f32(gpu ? 64 << 20 : 16 << 20, 3), 1, 2);
+            case LENGTH_ROWS -> new Reduce(Kind.LENGTH, rows, 1, 2);
+            case NORMALIZE_ROWS -> new Reduce(Kind.NORMALIZE, rows, 1, 2);
+            case NORMALIZE_ROWS_F16 -> new Reduce(Kind.NORMALIZE, new Operand(DType.F16, rows.sizes()), 1, 2);
+            case NORMALIZE_CHANNELS -> new Reduce(Kind.NORMALIZE_SCALED, f32(gpu ? 128 : 8, 512, 38, 38), 1, 2);
+            case MEAN_COLUMNS -> new Reduce(Kind.MEAN, rows, 0, 1);
+            case MEAN_SPATIAL -> new Reduce(Kind.MEAN, f32(gpu ? 1024 : 64, 2048, 7, 7), 2, 4);
+            case RESIZE_UP -> new Work.Linear(f32(gpu ? 32 : 4, 256, 64, 64), false, 128, 128);
+            case RESIZE_ODD -> new Work.Linear(f32(gpu ? 32 : 4, 3, 720, 1280), false, 487, 866);
+            case POOL -> new Work.Pool(gpu ? 512 : 64, 256, 768);
+            case PREPROCESS -> new Work.Clip(gpu ? 32 : 1);
+            case LATENCY -> new Reduce(Kind.NORMALIZE, f32(1, 768), 1, 2);
+        };
+    }
+}
