@@ -5,7 +5,8 @@
  * as 4 bytes a pixel. `preprocess_down` resamples those and writes the frame. A picture that Pillow shrinks in height
  * first is described as its transpose.
  *
- * Each launch divides a picture into units, and a group of GROUP_SIZE takes UNITS of them for each of its work-items. */
+ * Each launch divides a picture into units, and a group of GROUP_SIZE takes UNITS of them for each of its work-items.
+ */
 
 /* A launch's groups for one job, and the table of the axis that it resamples. The table holds the weights in fours,
  * every output's first four and then every output's next, followed by each output's first input. */
@@ -30,7 +31,12 @@ typedef struct {
 #define MARGIN_LEVEL 256
 
 /* Weights have 22 fractional bits. */
-#define TO_LEVELS(N, sum) GLUE(convert_uchar, N)(clamp(((sum) + (1 << 21)) >> 22, 0, 255))
+#define LEVELS(sum) clamp(((sum) + (1 << 21)) >> 22, 0, 255)
+
+static inline uint to_pixel(int4 sum) {
+    int4 levels = LEVELS(sum) << (int4)(0, 8, 16, 24);
+    return levels.x | levels.y | levels.z | levels.w;
+}
 
 /* How many bytes sum_packed may read before its first tap and after its last. */
 #define UNDERREAD 3
@@ -65,14 +71,16 @@ typedef struct {
 static inline Unit first_unit(global const Pass *pass, uint per_row) {
     uint group = get_group_id(0) - pass->first_group;
     uint picture = group / (uint)pass->groups_per_picture;
-    ulong unit = ((ulong)(group - picture * (uint)pass->groups_per_picture) * GROUP_SIZE + get_local_id(0)) * UNITS;
+    ulong unit = (ulong)(group - picture * (uint)pass->groups_per_picture) * GROUP_SIZE * UNITS + get_local_id(0);
     uint row = unit / per_row;
     return (Unit){picture, row, (uint)unit - row * per_row};
 }
 
 static inline Unit next_unit(Unit unit, int per_row) {
-    return unit.column + 1 < per_row ? (Unit){unit.picture, unit.row, unit.column + 1}
-                                     : (Unit){unit.picture, unit.row + 1, 0};
+    for (unit.column += GROUP_SIZE; unit.column >= per_row; unit.column -= per_row) {
+        unit.row++;
+    }
+    return unit;
 }
 
 static inline global const int *first_inputs(global const Pass *pass, global const int4 *tables) {
@@ -103,7 +111,7 @@ static inline int4 sum_bytes(global const Job *job, global const uchar *tap, glo
 /* A unit is one output column of LINES lines. Pictures after the 32 sources were copied to `gathered`. */
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 preprocess_across(EACH_SOURCE(SOURCE_PARAMETERS) global const uchar *restrict gathered, global const Job *restrict jobs,
-                  int job_count, global const int4 *restrict tables, global uchar4 *restrict rows) {
+                  int job_count, global const int4 *restrict tables, global uint *restrict rows) {
     global const Job *job = find_job(jobs, job_count, ACROSS);
     global const Pass *pass = &job->passes[ACROSS];
     global const uchar *picture = gathered;
@@ -129,7 +137,7 @@ preprocess_across(EACH_SOURCE(SOURCE_PARAMETERS) global const uchar *restrict ga
         int last = min(lines - line, (long)LINES) - 1;
         long start = line * in_line + first[unit.column] * in_pixel;
         global const int4 *weights = tables + pass->table + unit.column;
-        global uchar4 *to = rows + line * width + unit.column;
+        global uint *to = rows + line * width + unit.column;
         global const uchar *tap[LINES];
         int4 sum[LINES];
 #pragma unroll
@@ -145,18 +153,29 @@ preprocess_across(EACH_SOURCE(SOURCE_PARAMETERS) global const uchar *restrict ga
             sum_packed(1, tap, weights, fours, width, sum);
         } else {
             for (int i = 0; i <= last; i++) {
-                to[(long)i * width] = TO_LEVELS(4, sum_bytes(job, picture + start + i * in_line, weights));
+                to[(long)i * width] = to_pixel(sum_bytes(job, picture + start + i * in_line, weights));
             }
             continue;
         }
 #pragma unroll
         for (int i = 0; i < LINES; i++) {
             if (i <= last) {
-                to[(long)i * width] = TO_LEVELS(4, sum[i]);
+                to[(long)i * width] = to_pixel(sum[i]);
             }
         }
     }
 }
+
+/* Writes `count` pixels, of which those in [from, to) are the picture's and the rest are margin. */
+#define WRITE_PIXELS(type, value)                                                                                      \
+    _Pragma("unroll") for (int c = 0; c < 4; c++) {                                                                    \
+        global type *element = (global type *)out + at + c * job.out_channel;                                          \
+        uint shift = (uint)job.picks >> 8 * c & 31;                                                                    \
+        for (int i = 0; i < PIXELS && i < count && c < (int)job.out_channels; i++, element += job.out_column) {        \
+            uint level = i >= from && i < to ? pixels[i] >> shift & 255 : MARGIN_LEVEL;                                \
+            *element = value;                                                                                          \
+        }                                                                                                              \
+    }
 
 /* A unit is PIXELS neighbours in a row of the frame. `values` has the bits to store for each channel's 256 levels and
  * for its margin; elements of 1 byte are the levels themselves. `rows` has room around it for the loads that only
@@ -186,23 +205,16 @@ preprocess_down(global const uchar4 *restrict rows, global const Job *restrict j
             sum_down(rows + first[y] * across.outputs + x, across.outputs, tables + down.table + y, down.fours,
                      down.outputs, pixels);
         }
-        for (int i = 0; i < PIXELS && frame_x + i < (int)across.frame; i++) {
-            bool inside = shown && x + i >= 0 && x + i < (int)across.outputs;
-            long at = out_offset + unit.row * job.out_row + (frame_x + i) * job.out_column;
-#pragma unroll
-            for (int c = 0; c < 4; c++, at += job.out_channel) {
-                uint level = inside ? pixels[i] >> ((uint)job.picks >> 8 * c & 31) & 255 : MARGIN_LEVEL;
-                if (c >= (int)job.out_channels) {
-                    break;
-                }
-                if (element_bytes == 4) {
-                    ((global uint *)out)[at] = values[c * (MARGIN_LEVEL + 1) + level];
-                } else if (element_bytes == 2) {
-                    ((global ushort *)out)[at] = values[c * (MARGIN_LEVEL + 1) + level];
-                } else {
-                    out[at] = level;
-                }
-            }
+        long at = out_offset + unit.row * job.out_row + frame_x * job.out_column;
+        int count = min(PIXELS, (int)across.frame - frame_x);
+        int from = shown ? max(-x, 0) : PIXELS;
+        int to = min(PIXELS, (int)across.outputs - x);
+        if (element_bytes == 4) {
+            WRITE_PIXELS(uint, values[c * (MARGIN_LEVEL + 1) + level])
+        } else if (element_bytes == 2) {
+            WRITE_PIXELS(ushort, values[c * (MARGIN_LEVEL + 1) + level])
+        } else {
+            WRITE_PIXELS(uchar, level)
         }
     }
 }

@@ -1,5 +1,16 @@
-/* preprocess_cpu: the inner loops of preprocess.cl for CPUs. Across, a vector holds two neighbouring pixels, or four
- * grey ones; down, it holds four pixels of a row. */
+/* preprocess_cpu: the inner loops of preprocess.cl for CPUs. A vector holds two neighbouring pixels, or four
+ * grey ones. */
+
+/* PoCL builds vloadn from halves, but loads a packed struct whole. */
+#define WIDENING_LOAD(N)                                                                                               \
+    typedef struct __attribute__((packed)) {                                                                           \
+        uchar##N levels;                                                                                               \
+    } Unaligned##N;                                                                                                    \
+    ALWAYS_INLINE int##N widen##N(global const void *p) {                                                              \
+        return convert_int##N(((global const Unaligned##N *)p)->levels);                                               \
+    }
+WIDENING_LOAD(4)
+WIDENING_LOAD(8)
 
 ALWAYS_INLINE void sum_packed(int bytes, global const uchar **tap, global const int4 *weights, int fours, long outputs,
                               int4 *sum) {
@@ -11,10 +22,9 @@ ALWAYS_INLINE void sum_packed(int bytes, global const uchar **tap, global const 
 #pragma unroll
         for (int i = 0; i < LINES; i++) {
             if (bytes == 1) {
-                total[i].lo += weight * convert_int4(vload4(0, tap[i] + at));
+                total[i].lo += weight * widen4(tap[i] + at);
             } else {
-                total[i] += near * convert_int8(vload8(0, tap[i] + at)) +
-                            far * convert_int8(vload8(0, tap[i] + at + 2 * bytes));
+                total[i] += near * widen8(tap[i] + at) + far * widen8(tap[i] + at + 2 * bytes);
             }
         }
     }
@@ -25,15 +35,24 @@ ALWAYS_INLINE void sum_packed(int bytes, global const uchar **tap, global const 
     }
 }
 
-ALWAYS_INLINE int16 four_pixels(global const uchar4 *p) { return convert_int16(vload16(0, (global const uchar *)p)); }
-
 ALWAYS_INLINE void sum_down(global const uchar4 *tap, long width, global const int4 *weights, int fours, long outputs,
                             uint *pixels) {
-    int16 sum = 0;
-    for (int four = 0; four < fours; four++, weights += outputs, tap += 4 * width) {
-        int4 weight = *weights;
-        sum += weight.x * four_pixels(tap) + weight.y * four_pixels(tap + width) +
-               weight.z * four_pixels(tap + 2 * width) + weight.w * four_pixels(tap + 3 * width);
+    int8 sum[PIXELS / 2] = {0};
+    for (int four = 0; four < fours; four++, weights += outputs) {
+#pragma unroll
+        for (int k = 0; k < 4; k++, tap += width) {
+#pragma unroll
+            for (int pair = 0; pair < PIXELS / 2; pair++) {
+                sum[pair] += ((global const int *)weights)[k] * widen8(tap + 2 * pair);
+            }
+        }
     }
-    vstore4(as_uint4(TO_LEVELS(16, sum)), 0, pixels);
+#pragma unroll
+    for (int pair = 0; pair < PIXELS / 2; pair++) {
+        int8 levels = LEVELS(sum[pair]) << (int8)(0, 8, 16, 24, 0, 8, 16, 24);
+        levels |= levels.s10325476;
+        levels |= levels.s23016745;
+        pixels[2 * pair] = levels.s0;
+        pixels[2 * pair + 1] = levels.s4;
+    }
 }

@@ -47,5 +47,5 @@ ALWAYS_INLINE void sum_down(global const uchar4 *tap, long width, global const i
         sum += weight.x * convert_int4(tap[0]) + weight.y * convert_int4(tap[width]) +
                weight.z * convert_int4(tap[2 * width]) + weight.w * convert_int4(tap[3 * width]);
     }
-    pixels[0] = as_uint(TO_LEVELS(4, sum));
+    pixels[0] = to_pixel(sum);
 }

@@ -1,5 +1,5 @@
-/* resize: a separable weighted sum, along the width and then along the height, with tables that the host builds. This
- * file holds what the three kernels share: resize_gpu.cl, resize_cpu.cl and resize_direct.cl.
+/* resize: a separable weighted sum, across the width and down the height, with tables that the host builds. This
+ * file holds what the kernels share: resize_gpu.cl, resize_shrink.cl, resize_cpu.cl and resize_direct.cl.
  *
  * A plane is a run of rows, and a row a run of elements. Where channels are innermost in the output, a row interleaves
  * `inner` of them; otherwise each channel is a plane. The input rows in use are numbered, and an output row's taps have
@@ -63,7 +63,9 @@ static inline REAL(2) add_compensated(REAL(2) sum, real term) {
     return (REAL(2))(next, sum.y + ((sum.x - (next - taken)) + (term - taken)));
 }
 
-static inline real compensated_total(REAL(2) sum) { return isfinite(sum.y) && sum.y != 0 ? sum.x + sum.y : sum.x; }
+static inline real compensated_total(REAL(2) sum) {
+    return isfinite(sum.y) && sum.y != 0 ? sum.x + sum.y : sum.x;
+}
 
 /* One output straight from its plane of the input, whose values are first multiplied by `scale`. */
 static inline real scaled_sum(Geometry g, Tables t, global const T *plane, int y, uint element, real scale) {

@@ -7,12 +7,45 @@ typedef struct {
     long strips, bands, band_rows, strip_blocks;
 } Tiling;
 
+/* PoCL splits vload8 and vstore8 into halves, but moves a packed struct whole. */
+typedef struct __attribute__((packed)) {
+    REAL(8) lanes;
+} Unaligned;
+
+typedef struct __attribute__((packed)) {
+    ulong lanes;
+} UnalignedBytes;
+
+static inline REAL(8) load_cached(local const real *p) {
+    return ((local const Unaligned *)p)->lanes;
+}
+
+#define load_block(p) GLUE(load_block_, T)(p)
+#define load_block_f16(p) LOAD_N(f16, 8, p)
+#define load_block_f32(p) (((global const Unaligned *)(p))->lanes)
+#define load_block_f64(p) load_block_f32(p)
+#define load_block_u8(p) convert_float8(as_uchar8(((global const UnalignedBytes *)(p))->lanes))
+
+#define store_block(value, p) GLUE(store_block_, T)(value, p)
+#define store_block_f16(value, p) STORE_N(f16, 8, value, p)
+#define store_block_f32(value, p) (((global Unaligned *)(p))->lanes = (value))
+#define store_block_f64(value, p) store_block_f32(value, p)
+
+/* Adding 2^23 leaves the nearest even integer in the low bits, far sooner than PoCL's rounding conversion does. */
+static inline void store_block_u8(float8 value, global uchar *p) {
+    value = value > 0 ? value : 0;
+    value = value < 255 ? value : 255;
+    uint8 bytes = as_uint8(value + 0x1p23f);
+    ((global UnalignedBytes *)p)->lanes = as_ulong((uchar8)(as_uchar16(bytes.lo).s048c, as_uchar16(bytes.hi).s048c));
+}
+
 /* The horizontal table. A block has two windows of 8 inputs, one for each half, and `lanes` picks each element's first
- * tap from its window; later taps move the windows along. Negative windows mean that lanes count from the row's start. */
+ * tap from its window; later taps move the windows along. Negative windows mean that lanes count from the row's start.
+ */
 typedef struct {
     global const int *windows;
-    global const int *lanes;
-    global const real *weights;
+    global const int8 *lanes;
+    global const REAL(8) * weights;
 } Blocks;
 
 static inline REAL(8) permute(REAL(8) window, int8 lanes) {
@@ -27,17 +60,17 @@ static inline REAL(8) permute(REAL(8) window, int8 lanes) {
 }
 
 static inline REAL(8) gather(global const T *p, int8 at) {
-    return (REAL(8))(LOAD(T, p + at.s0), LOAD(T, p + at.s1), LOAD(T, p + at.s2), LOAD(T, p + at.s3),
-                     LOAD(T, p + at.s4), LOAD(T, p + at.s5), LOAD(T, p + at.s6), LOAD(T, p + at.s7));
+    return (REAL(8))(LOAD(T, p + at.s0), LOAD(T, p + at.s1), LOAD(T, p + at.s2), LOAD(T, p + at.s3), LOAD(T, p + at.s4),
+                     LOAD(T, p + at.s5), LOAD(T, p + at.s6), LOAD(T, p + at.s7));
 }
 
 static inline REAL(8) two_windows(global const T *low, global const T *high, int8 lanes) {
-    return (REAL(8))(permute(LOAD_N(T, 8, low), lanes).lo, permute(LOAD_N(T, 8, high), lanes).hi);
+    return (REAL(8))(permute(load_block(low), lanes).lo, permute(load_block(high), lanes).hi);
 }
 
 #define SUM_BLOCK(values)                                                                                              \
-    for (int k = 0; k < taps; k++, tap += step) {                                                                      \
-        REAL(8) weight = vload8(block * taps + k, b.weights);                                                          \
+    _Pragma("unroll 2") for (long k = 0; k < taps; k++, tap += step) {                                                 \
+        REAL(8) weight = b.weights[block * taps + k];                                                                  \
         sum = ADD_TAP(REAL(8), sum, weight, values);                                                                   \
     }
 
@@ -45,19 +78,19 @@ static inline void sum_across(Geometry g, Blocks b, long blocks, global const T 
     long taps = WEIGHTS(g.column_taps);
     long step = TAP_STEP(g.column_taps, g.in_column);
     for (long block = 0; block < blocks; block++) {
-        int low = b.windows[2 * block];
-        int high = b.windows[2 * block + 1];
-        int8 lanes = vload8(block, b.lanes);
+        long low = b.windows[2 * block];
+        long high = b.windows[2 * block + 1];
+        int8 lanes = b.lanes[block];
         global const T *tap = row;
         REAL(8) sum = NO_TAPS;
         if (low != high) {
             SUM_BLOCK(two_windows(tap + low, tap + high, lanes))
         } else if (low >= 0) {
-            SUM_BLOCK(permute(LOAD_N(T, 8, tap + low), lanes))
+            SUM_BLOCK(permute(load_block(tap + low), lanes))
         } else {
             SUM_BLOCK(gather(tap, lanes))
         }
-        vstore8(sum, block, sums);
+        ((local Unaligned *)sums)[block].lanes = sum;
     }
 }
 
@@ -67,19 +100,19 @@ typedef struct {
     int mask, pitch;
 } Ring;
 
-static inline local real *cached(Ring ring, int number) { return ring.slots + (number & ring.mask) * ring.pitch; }
+static inline local real *cached(Ring ring, int number) {
+    return ring.slots + (number & ring.mask) * ring.pitch;
+}
 
-#define SUM_DOWN(name, type, load)                                                                                     \
-    static inline type name(Geometry g, Ring ring, int first, global const real *weights, long at) {                   \
-        type sum = NO_TAPS;                                                                                            \
-        for (int j = 0; j < WEIGHTS(g.row_taps); j++) {                                                                \
-            sum = ADD_TAP(type, sum, weights[j], load(0, cached(ring, first + j) + at));                               \
-        }                                                                                                              \
-        return sum;                                                                                                    \
+static inline real sum_down(Geometry g, Ring ring, int first, global const real *weights, long at) {
+    real sum = NO_TAPS;
+    for (int j = 0; j < WEIGHTS(g.row_taps); j++) {
+        sum = ADD_TAP(real, sum, weights[j], cached(ring, first + j)[at]);
     }
-#define vload1(index, p) (p)[index]
-SUM_DOWN(sum_down, real, vload1)
-SUM_DOWN(sum_down_block, REAL(8), vload8)
+    return sum;
+}
+
+#define RUN 4 /* the blocks that share the work of finding a tap's row and weight */
 
 /* Writes 8 or more neighbours, the last vector overlapping. Returns whether they need no second look. */
 static inline bool write_dense(Geometry g, Ring ring, int first, global const real *weights, long count, global T *to) {
@@ -90,16 +123,33 @@ static inline bool write_dense(Geometry g, Ring ring, int first, global const re
         REAL(8) below = weights[1];
         for (long next = 0; next < count; next += 8) {
             long at = min(next, count - 8);
-            STORE_N(T, 8, fma(below, vload8(0, lower + at), above * vload8(0, upper + at)), to + at);
+            store_block(fma(below, load_cached(lower + at), above * load_cached(upper + at)), to + at);
         }
         return true;
     }
     REAL(8) zeros = 0; /* or NaN, once a sum is not finite */
-    for (long next = 0; next < count; next += 8) {
-        long at = min(next, count - 8);
-        REAL(8) sum = sum_down_block(g, ring, first, weights, at);
-        zeros += sum - sum;
-        STORE_N(T, 8, sum, to + at);
+    for (long next = 0; next < count; next += 8 * RUN) {
+        long at[RUN];
+        REAL(8) sum[RUN];
+#pragma unroll
+        for (int i = 0; i < RUN; i++) {
+            at[i] = min(next + 8 * i, count - 8);
+            sum[i] = NO_TAPS;
+        }
+        for (int j = 0; j < (int)g.row_taps; j++) {
+            if (weights[j] != 0) {
+                local const real *row = cached(ring, first + j);
+#pragma unroll
+                for (int i = 0; i < RUN; i++) {
+                    sum[i] = fma((REAL(8))weights[j], load_cached(row + at[i]), sum[i]);
+                }
+            }
+        }
+#pragma unroll
+        for (int i = 0; i < RUN; i++) {
+            zeros += sum[i] - sum[i];
+            store_block(sum[i], to + at[i]);
+        }
     }
     return BLEND || all(zeros == 0);
 }
@@ -107,7 +157,7 @@ static inline bool write_dense(Geometry g, Ring ring, int first, global const re
 /* `cached_rows` is a power of two, no less than the taps of a row. `dense` says that output rows are. */
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
 resize_cpu(RESIZE_PARAMETERS, Tiling tiling, int cached_rows, int dense, global const int *restrict windows,
-           global const int *restrict lanes, global const real *restrict block_weights, local real *cache) {
+           global const int8 *restrict lanes, global const REAL(8) *restrict block_weights, local real *cache) {
     long group = get_group_id(0);
     long plane = group / tiling.strips / tiling.bands;
     long first_block = group % tiling.strips * tiling.strip_blocks;
@@ -117,7 +167,8 @@ resize_cpu(RESIZE_PARAMETERS, Tiling tiling, int cached_rows, int dense, global 
     long count = min(8 * tiling.strip_blocks, g.elements - left);
     in += in_offset + plane_offset(g, plane, g.in_picture, g.in_channel);
     out += out_offset + plane_offset(g, plane, g.out_picture, g.out_channel);
-    Blocks blocks = {windows + 2 * first_block, lanes + left, block_weights + left * WEIGHTS(g.column_taps)};
+    Blocks blocks = {windows + 2 * first_block, lanes + first_block,
+                     block_weights + first_block * WEIGHTS(g.column_taps)};
     Ring ring = {cache, cached_rows - 1, 8 * tiling.strip_blocks};
 
     int held = -g.row_taps; /* the first of the rows in the ring */

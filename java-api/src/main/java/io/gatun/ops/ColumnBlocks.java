@@ -56,8 +56,9 @@ final class ColumnBlocks {
             lowest = Math.min(lowest, offset(element));
             highest = Math.max(highest, offset(element));
         }
-        long lastFirstTap = (in.columns().size() - columns.width()) * in.columns().stride()
-                + (inner - 1) * in.channels().stride();
+        long lastFirstTap =
+                (in.columns().size() - columns.width()) * in.columns().stride()
+                        + (inner - 1) * in.channels().stride();
         long start = Math.min(lowest, lastFirstTap + 1 - LANES);
         return start >= 0 && highest - start < LANES ? (int) start : GATHERED;
     }

@@ -56,13 +56,12 @@ final class CoordinateMap {
             return (long) (((float) i + (sampling.method() == Method.TORCH_NEAREST ? 0 : 0.5f)) * step);
         }
         Position x = position(i);
-        boolean up =
-                switch (sampling.rounding()) {
-                    case ROUND_PREFER_FLOOR -> 2 * x.part > x.unit;
-                    case ROUND_PREFER_CEIL -> 2 * x.part >= x.unit;
-                    case FLOOR -> false;
-                    case CEIL -> x.part > 0;
-                };
+        boolean up = switch (sampling.rounding()) {
+            case ROUND_PREFER_FLOOR -> 2 * x.part > x.unit;
+            case ROUND_PREFER_CEIL -> 2 * x.part >= x.unit;
+            case FLOOR -> false;
+            case CEIL -> x.part > 0;
+        };
         return x.whole + (up ? 1 : 0);
     }
 

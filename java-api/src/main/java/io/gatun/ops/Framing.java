@@ -59,12 +59,11 @@ record Framing(Fit fit, int shorterSide, int height, int width) implements Seria
     }
 
     private Extent extent(long source, int frame, long shorter, double fitted) {
-        long resized =
-                switch (fit) {
-                    case CROP -> shorterSide * source / shorter;
-                    case STRETCH -> frame;
-                    case LETTERBOX -> Math.max((long) Math.rint(source * fitted), 1);
-                };
+        long resized = switch (fit) {
+            case CROP -> shorterSide * source / shorter;
+            case STRETCH -> frame;
+            case LETTERBOX -> Math.max((long) Math.rint(source * fitted), 1);
+        };
         // torchvision rounds a crop's half pixel to even, and puts a margin's odd pixel last.
         long offset = resized > frame ? -(long) Math.rint((resized - frame) / 2.0) : (frame - resized) / 2;
         return new Extent(source, resized, offset, frame);

@@ -26,8 +26,13 @@ final class PillowLaunches {
     private static final int LINES = 4;
     private static final int PIXEL_BYTES = 4;
 
+    // The units that a work-item takes, and the pixels in a CPU's unit of the second launch.
+    private static final int GPU_UNITS = 4;
+    private static final int CPU_UNITS = 512;
+    private static final int CPU_PIXELS = 8;
+
     /** The pixels that a unit at a row's end may load beyond it. */
-    private static final int SLACK = 4;
+    private static final int SLACK = CPU_PIXELS;
 
     private static final long MAX_TABLE_BYTES = 1L << 30;
 
@@ -59,8 +64,8 @@ final class PillowLaunches {
         this.sampling = sampling;
         this.limits = limits;
         groupSize = limits.cooperative() ? limits.groupSize(PASS_GROUP_SIZE) : 1;
-        unitsPerItem = limits.cooperative() ? 1 : 512;
-        pixelsPerUnit = limits.cooperative() ? 1 : 4;
+        unitsPerItem = limits.cooperative() ? GPU_UNITS : CPU_UNITS;
+        pixelsPerUnit = limits.cooperative() ? 1 : CPU_PIXELS;
     }
 
     /**
@@ -88,7 +93,8 @@ final class PillowLaunches {
                 + from.channels().reach()
                 + 1;
         if (in.operand >= SOURCES) {
-            Gather gather = new Gather(in.operand, offset, gatheredBytes, from.batch().reach() + span);
+            Gather gather =
+                    new Gather(in.operand, offset, gatheredBytes, from.batch().reach() + span);
             gathers.add(gather);
             offset = gatheredBytes;
             gatheredBytes += gather.bytes;

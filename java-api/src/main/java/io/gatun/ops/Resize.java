@@ -234,6 +234,11 @@ public final class Resize implements Serializable {
         return with(sampling.withOutsideExcluded());
     }
 
+    /** Returns the options in effect: the presets' libraries copy an input whose size stays, whatever the scales. */
+    Resize forResult(boolean sameSize) {
+        return sameSize && sampling.library() != Sampling.Library.ONNX ? by(Method.NEAREST, 1, 1) : this;
+    }
+
     private Resize with(Sampling changed) {
         return new Resize(changed, height, width, channelsLast);
     }

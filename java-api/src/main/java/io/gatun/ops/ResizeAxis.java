@@ -21,7 +21,8 @@ record ResizeAxis(long size, double scale, double step, double offset) implement
 
     ResizeAxis withScale(double factor) {
         if (!(factor > 0 && Double.isFinite(factor))) {
-            throw new IllegalArgumentException("cannot resize by scale " + factor + ": expected a finite number above 0");
+            throw new IllegalArgumentException(
+                    "cannot resize by scale " + factor + ": expected a finite number above 0");
         }
         return new ResizeAxis(size, factor, step, offset);
     }

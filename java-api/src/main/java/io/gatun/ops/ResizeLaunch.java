@@ -12,16 +12,27 @@ import java.util.List;
 /** Lays out the one launch of a resize in floating point; {@code resize.cl} explains planes, rows and elements. */
 final class ResizeLaunch {
     /** Longer sums go to the direct kernel, whose error does not grow with their length. */
-    private static final int MAX_PLAIN_TAPS = 256;
+    private static final int MAX_PLAIN_TAPS = 512;
 
     private static final int GROUP_SIZE = 128;
     private static final int MAX_BAND_ROWS = 32;
 
     /** The input rows of a GPU's tile, if the taps allow: few enough that local memory does not limit occupancy. */
-    private static final int TILE_ROWS = 18;
+    private static final int TILE_ROWS = 27;
 
-    /** The input rows whose loads a GPU work-item has in flight together. */
-    private static final int BATCH_ROWS = 6;
+    /** With more taps down than this, a GPU sums down first, which leaves fewer rows to sum across. */
+    private static final int MAX_TILE_TAPS = 8;
+
+    /** The same for rows too short to keep a group busy, where a tile takes several planes. */
+    private static final int MAX_SHORT_TILE_TAPS = 32;
+
+    /** The input elements that a group sums down, if the taps across allow. */
+    private static final int LINE_REALS = 2304;
+
+    /** The sums whose loads a GPU work-item has in flight together. */
+    private static final int BLEND_BATCH = 9;
+
+    private static final int FILTER_BATCH = 6;
 
     private static final int GROUPS_PER_UNIT = 8;
     private static final long CPU_CACHE_BYTES = 32 << 10;
@@ -75,7 +86,11 @@ final class ResizeLaunch {
         int cachedRows = Integer.highestOneBit(2 * rows.width() - 1);
         long cachedBlocks = Math.min(localReals, CPU_CACHE_BYTES / realBytes) / cachedRows / ColumnBlocks.LANES;
         long inputRowReach = in.columns().reach() + (inner - 1) * in.channels().stride();
-        if (plainSums && limits.cooperative() && rows.width() <= localReals / groupSize) {
+        long lineColumns = Math.min(localReals, Math.max(LINE_REALS, 2L * columns.width() * inner)) / inner;
+        int tileTaps = in.columns().size() * inner < 2L * groupSize ? MAX_SHORT_TILE_TAPS : MAX_TILE_TAPS;
+        if (plainSums && limits.cooperative() && rows.width() > tileTaps && columns.width() <= lineColumns) {
+            addLines(groupSize, lineColumns);
+        } else if (plainSums && limits.cooperative() && rows.width() <= localReals / groupSize) {
             addTiles(groupSize, (int) Math.min(localReals / groupSize, Math.max(TILE_ROWS, 3 * rows.width())));
         } else if (plainSums && !limits.cooperative() && cachedBlocks > 0 && inputRowReach < Integer.MAX_VALUE) {
             addStrips(cachedRows, (int) cachedBlocks);
@@ -90,24 +105,39 @@ final class ResizeLaunch {
         int tiles = Math.ceilDiv(elements, lanes);
         long groupsPerBand = tiles * Math.ceilDiv(planes, groupSize / lanes);
         int tallest = Math.min(bandRowsToFill(groupsPerBand), MAX_BAND_ROWS);
-        while (used.widestSpan(tallest) > tileRows) {
-            tallest--;
-        }
-        int bandRows = tallest;
-        int bands = Math.ceilDiv(rows.outputs(), bandRows);
-        long strides = out.batch().stride() | out.rows().stride() | (inner == 1 ? out.channels().stride() : 0);
+        Bands bands = new Bands(rows.outputs(), used::first, rows.width(), tallest).within(tileRows);
+        long strides = out.batch().stride()
+                | out.rows().stride()
+                | (inner == 1 ? out.channels().stride() : 0);
         boolean quads = outLayout.aligned() && !isDouble && isRowDense() && (strides | elements | lanes) % 4 == 0;
         launch(
                 "gpu",
-                Range.ofGroups(groupsPerBand * bands, groupSize),
+                Range.ofGroups(groupsPerBand * bands.count(), groupSize),
                 List.of(
-                        Argument.Value.ofLongs(tiles, bands, bandRows, Integer.numberOfTrailingZeros(lanes)),
+                        Argument.Value.ofLongs(
+                                tiles, bands.count(), bands.size(), Integer.numberOfTrailingZeros(lanes)),
                         Argument.Value.ofInt(quads ? 1 : 0),
-                        Tables.ints(
+                        bands.spans(plan),
+                        new Argument.Local((long) bands.widestSpan() * groupSize * realBytes)));
+    }
+
+    private void addLines(int groupSize, long lineColumns) {
+        Bands longest = new Bands(columns.outputs(), columns::first, columns.width(), columns.outputs());
+        Bands parts = longest.within(lineColumns);
+        int outputs = columns.outputs();
+        launch(
+                "shrink",
+                Range.ofGroups(planes * rows.outputs() * parts.count(), groupSize),
+                List.of(
+                        Argument.Value.ofInt(parts.count()),
+                        Argument.Value.ofInt(parts.size()),
+                        parts.spans(plan),
+                        Tables.reals(
                                 plan,
-                                2 * bands,
-                                i -> i % 2 == 0 ? used.lowest(i / 2, bandRows) : used.span(i / 2, bandRows)),
-                        new Argument.Local((long) used.widestSpan(bandRows) * groupSize * realBytes)));
+                                isDouble,
+                                outputs * columns.width(),
+                                i -> columns.weight(i % outputs, i / outputs)),
+                        new Argument.Local((long) parts.widestSpan() * inner * realBytes)));
     }
 
     private void addStrips(int cachedRows, int cachedBlocks) {
@@ -144,7 +174,7 @@ final class ResizeLaunch {
         Variant variant = new Variant(limits, "resize.cl", "resize_" + shape + ".cl")
                 .type("T", outLayout.type())
                 .flag("BLEND", blend)
-                .define("BATCH", BATCH_ROWS)
+                .define("BATCH", blend ? BLEND_BATCH : FILTER_BATCH)
                 .define("GROUP_SIZE", range.groupX());
         List<Argument> arguments = new ArrayList<>(List.of(
                 new Argument.Operand(0),
@@ -154,7 +184,10 @@ final class ResizeLaunch {
                 weights(columns),
                 Tables.ints(plan, rows.outputs(), used::first),
                 weights(rows),
-                Tables.longs(plan, used.count(), number -> used.row(number) * in.rows().stride())));
+                Tables.longs(
+                        plan,
+                        used.count(),
+                        number -> used.row(number) * in.rows().stride())));
         arguments.addAll(shapeArguments);
         plan.launch(variant.kernel("resize_" + shape), range, arguments);
     }

@@ -6,6 +6,7 @@ import io.gatun.internal.Limits;
 import io.gatun.internal.Plan;
 import io.gatun.internal.Planner;
 import io.gatun.ops.PillowLaunches.Part;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -41,7 +42,8 @@ record ResizePlanner(Resize options) implements Planner {
                 throw new IllegalArgumentException(
                         "cannot resize " + in + " to " + result + ": expected a height and width of 1 or more");
             }
-            if (isFixedPoint() && Pictures.of(in, options.channelsLast).channels().size() > MAX_FIXED_POINT_CHANNELS) {
+            if (isFixedPoint()
+                    && Pictures.of(in, options.channelsLast).channels().size() > MAX_FIXED_POINT_CHANNELS) {
                 throw new IllegalArgumentException("resize's input is " + in + "; with " + sampling.method()
                         + " the limit is " + MAX_FIXED_POINT_CHANNELS + " channels");
             }
@@ -59,8 +61,9 @@ record ResizePlanner(Resize options) implements Planner {
             planFixedPoint(from, to, limits, plan);
             return;
         }
-        Taps rows = Taps.ofHeight(options, from.rows().size(), to.rows().size());
-        Taps columns = Taps.ofWidth(options, from.columns().size(), to.columns().size());
+        Resize resize = options.forResult(Arrays.equals(inputs.getFirst().shape(), out.shape()));
+        Taps rows = Taps.ofHeight(resize, from.rows().size(), to.rows().size());
+        Taps columns = Taps.ofWidth(resize, from.columns().size(), to.columns().size());
         new ResizeLaunch(from, to, out, rows, columns, limits, plan).add();
     }
 

@@ -4,13 +4,12 @@ import java.util.Arrays;
 
 /** The input rows that a resize reads, numbered in rising order, so that kernels never touch the others. */
 final class UsedRows {
-    private final int width;
     private final int[] first;
     private final int[] rows;
 
     UsedRows(Taps taps) {
         int outputs = taps.outputs();
-        width = taps.width();
+        int width = taps.width();
         first = new int[outputs];
         int[] starts = new int[outputs];
         Arrays.setAll(starts, taps::first);
@@ -39,32 +38,5 @@ final class UsedRows {
     /** Returns the number of an output row's first tap; its other taps follow. */
     int first(int output) {
         return first[output];
-    }
-
-    /** Returns the lowest number that a band of output rows reads. */
-    int lowest(int band, int bandRows) {
-        int lowest = Integer.MAX_VALUE;
-        for (int output = band * bandRows; output < Math.min((band + 1) * bandRows, first.length); output++) {
-            lowest = Math.min(lowest, first[output]);
-        }
-        return lowest;
-    }
-
-    /** Returns how many numbers a band of output rows reads, from its lowest to its highest. */
-    int span(int band, int bandRows) {
-        int highest = 0;
-        for (int output = band * bandRows; output < Math.min((band + 1) * bandRows, first.length); output++) {
-            highest = Math.max(highest, first[output]);
-        }
-        return highest + width - lowest(band, bandRows);
-    }
-
-    /** Returns the widest span of any band. */
-    int widestSpan(int bandRows) {
-        int widest = 0;
-        for (int band = 0; band * bandRows < first.length; band++) {
-            widest = Math.max(widest, span(band, bandRows));
-        }
-        return widest;
     }
 }

@@ -62,7 +62,10 @@ final class PillowReference {
             case PILLOW_BILINEAR -> d < 1 ? 1 - d : 0;
             case PILLOW_BICUBIC ->
                 d <= 1 ? 1.5 * d * d * d - 2.5 * d * d + 1 : d < 2 ? -0.5 * (d * d * d - 5 * d * d + 8 * d - 4) : 0;
-            default -> d == 0 ? 1 : d < 3 ? 3 * Math.sin(Math.PI * d) * Math.sin(Math.PI * d / 3) / Math.pow(Math.PI * d, 2) : 0;
+            default ->
+                d == 0
+                        ? 1
+                        : d < 3 ? 3 * Math.sin(Math.PI * d) * Math.sin(Math.PI * d / 3) / Math.pow(Math.PI * d, 2) : 0;
         };
     }
 }

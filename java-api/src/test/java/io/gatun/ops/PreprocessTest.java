@@ -15,7 +15,6 @@ import io.gatun.testing.Sample;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.DoubleStream;
@@ -36,7 +35,8 @@ class PreprocessTest {
 
     private record Picture(int height, int width, int channels, double[] levels) {
         static Picture random(Random random, int height, int width, int channels) {
-            return new Picture(height, width, channels, Numbers.random(random, DType.U8, (long) height * width * channels));
+            return new Picture(
+                    height, width, channels, Numbers.random(random, DType.U8, (long) height * width * channels));
         }
 
         static Picture random(Random random) {
@@ -77,9 +77,11 @@ class PreprocessTest {
             Picture first = Picture.random(random);
             List<Picture> pictures =
                     List.of(first, Picture.random(random, first.height, first.width, first.channels), first);
-            double[] levels = pictures.stream().flatMapToDouble(p -> DoubleStream.of(p.levels)).toArray();
-            try (Sample in =
-                    Sample.randomView(shape.context(), random, DType.U8, 3, first.height, first.width, first.channels)) {
+            double[] levels = pictures.stream()
+                    .flatMapToDouble(p -> DoubleStream.of(p.levels))
+                    .toArray();
+            try (Sample in = Sample.randomView(
+                    shape.context(), random, DType.U8, 3, first.height, first.width, first.channels)) {
                 check(randomRecipe(random), pictures, List.of(in.fill(levels).tensor()), random, seed);
             }
         }
@@ -93,7 +95,8 @@ class PreprocessTest {
         try (Arena arena = Arena.ofConfined()) {
             for (int i = 0; i < PillowLaunches.SOURCES + 3; i++) {
                 Picture picture = Picture.random(random);
-                MemorySegment memory = arena.allocate(picture.levels.length + 1L).asSlice(1);
+                MemorySegment memory =
+                        arena.allocate(picture.levels.length + 1L).asSlice(1);
                 for (int at = 0; at < picture.levels.length; at++) {
                     Numbers.set(memory, DType.U8, at, picture.levels[at]);
                 }
@@ -107,9 +110,10 @@ class PreprocessTest {
 
     @Test
     void aLetterboxFillsItsMarginsInTheResultsOrder() {
-        Preprocess recipe = Preprocess.letterbox(4, 1).fill(7, 8, 9).scale(1).toBgr().channelsLast();
+        Preprocess recipe =
+                Preprocess.letterbox(4, 1).fill(7, 8, 9).scale(1).toBgr().channelsLast();
         try (Tensor pixel = shape.context().tensor(new byte[] {1, 2, 3, 99}, 1, 1, 4);
-                Tensor out = Dispatch.run(new PreprocessPlanner(recipe), pixel)) {
+                Tensor out = Ops.preprocess(pixel, recipe)) {
             assertArrayEquals(new float[] {9, 8, 7, 3, 2, 1, 9, 8, 7, 9, 8, 7}, out.toFloatArray());
         }
     }
@@ -123,8 +127,10 @@ class PreprocessTest {
                 last.segment().fill((byte) 77);
             }
             Preprocess recipe = Preprocess.centerCrop(512, 1, 1).scale(1);
-            try (Tensor out = Dispatch.run(new PreprocessPlanner(recipe), batch)) {
-                assertArrayEquals(new float[] {0, 0, 0, 77, 77, 77}, out.slice(0, 698, 700).toFloatArray());
+            try (Tensor out = Ops.preprocess(batch, recipe)) {
+                assertArrayEquals(
+                        new float[] {0, 0, 0, 77, 77, 77},
+                        out.slice(0, 698, 700).toFloatArray());
             }
         }
     }
@@ -140,9 +146,11 @@ class PreprocessTest {
 
     private void check(Preprocess recipe, List<Picture> pictures, List<Tensor> inputs, Random random, long seed) {
         try (Sample out = Sample.randomView(shape.context(), random, recipe.type, recipe.shape(pictures.size()))) {
-            Tensor[] operands = Arrays.copyOf(inputs.toArray(Tensor[]::new), inputs.size() + 1);
-            operands[inputs.size()] = out.tensor();
-            Dispatch.into(new PreprocessPlanner(recipe), operands);
+            if (inputs.getFirst().rank() == 4) {
+                Ops.preprocessInto(inputs.getFirst(), recipe, out.tensor());
+            } else {
+                Ops.preprocessInto(inputs, recipe, out.tensor());
+            }
             double[] expected = pictures.stream()
                     .flatMapToDouble(picture -> DoubleStream.of(expected(recipe, picture)))
                     .toArray();
@@ -155,7 +163,11 @@ class PreprocessTest {
         int height = (int) Math.round(place.scaleY() * picture.height);
         int width = (int) Math.round(place.scaleX() * picture.width);
         double[] resized = PillowReference.resize(
-                recipe.filter, picture.levels, new int[] {1, picture.height, picture.width, picture.channels}, height, width);
+                recipe.filter,
+                picture.levels,
+                new int[] {1, picture.height, picture.width, picture.channels},
+                height,
+                width);
         Colouring colouring = recipe.colouring;
         int pixels = recipe.framing.height() * recipe.framing.width();
         double[] values = new double[3 * pixels];
@@ -173,7 +185,8 @@ class PreprocessTest {
             float scaled = colouring.scale() == 1 ? level : level / 255;
             values[i] = Numbers.round(
                     recipe.type,
-                    (scaled - (float) colouring.mean().get(colour)) / (float) colouring.std().get(colour));
+                    (scaled - (float) colouring.mean().get(colour))
+                            / (float) colouring.std().get(colour));
         }
         return values;
     }
@@ -181,12 +194,11 @@ class PreprocessTest {
     private static Preprocess randomRecipe(Random random) {
         int height = 1 + random.nextInt(50);
         int width = 1 + random.nextInt(50);
-        Preprocess recipe =
-                switch (random.nextInt(3)) {
-                    case 0 -> Preprocess.centerCrop(1 + random.nextInt(40), height, width);
-                    case 1 -> Preprocess.stretch(height, width);
-                    default -> Preprocess.letterbox(height, width);
-                };
+        Preprocess recipe = switch (random.nextInt(3)) {
+            case 0 -> Preprocess.centerCrop(1 + random.nextInt(40), height, width);
+            case 1 -> Preprocess.stretch(height, width);
+            default -> Preprocess.letterbox(height, width);
+        };
         Method filter = PillowReference.METHODS[random.nextInt(PillowReference.METHODS.length)];
         recipe = recipe.filter(filter)
                 .fill(random.nextInt(256), random.nextInt(256), random.nextInt(256))

@@ -81,9 +81,11 @@ class ResizePropertyTest {
     @EnumSource
     void matchesTheFormulasAtLargeRatios(KernelShape shape) {
         List<int[]> sizes = List.of(
-                new int[] {3, 4500, 5, 9001}, new int[] {400, 40, 9, 300}, new int[] {700, 900, 2, 3}, new int[] {
-                    2, 3000, 3, 1
-                });
+                new int[] {3, 4500, 5, 9001},
+                new int[] {400, 40, 9, 300},
+                new int[] {60, 2500, 7, 900},
+                new int[] {700, 900, 2, 3},
+                new int[] {2, 3000, 3, 1});
         for (int seed = 0; seed < 2 * sizes.size(); seed++) {
             int[] s = sizes.get(seed / 2);
             Case large = new Case(1, 2, 4, seed % 2 == 0, new int[] {s[0], s[1]}, new int[] {s[2], s[3]});
@@ -103,7 +105,7 @@ class ResizePropertyTest {
             double[] values = Numbers.random(random, DType.U8, Numbers.count(sizes.shape(sizes.from)));
             try (Sample in = Sample.randomView(shape.context(), random, DType.U8, sizes.shape(sizes.from));
                     Sample out = Sample.randomView(shape.context(), random, DType.U8, sizes.shape(sizes.to))) {
-                Dispatch.into(new ResizePlanner(resize), in.fill(values).tensor(), out.tensor());
+                Ops.resizeInto(in.fill(values).tensor(), resize, out.tensor());
                 assertArrayEquals(
                         PillowReference.resize(method, values, sizes.planes(), sizes.to[0], sizes.to[1]),
                         out.read(),
@@ -119,12 +121,11 @@ class ResizePropertyTest {
             values[random.nextInt(values.length)] = pick(random, Double.NaN, Double.POSITIVE_INFINITY);
         }
         ResizeReference.Result exact = ResizeReference.resize(resize, values, sizes.planes(), sizes.to[0], sizes.to[1]);
-        double unit = type != DType.F64
-                ? 0x1p-24
-                : 0x1p-50 * (inexactPositions ? Math.max(sizes.from[0], sizes.from[1]) : 1);
+        double unit =
+                type != DType.F64 ? 0x1p-24 : 0x1p-50 * (inexactPositions ? Math.max(sizes.from[0], sizes.from[1]) : 1);
         try (Sample in = Sample.randomView(context, random, type, sizes.shape(sizes.from));
                 Sample out = Sample.randomView(context, random, type, sizes.shape(sizes.to))) {
-            Dispatch.into(new ResizePlanner(resize), in.fill(values).tensor(), out.tensor());
+            Ops.resizeInto(in.fill(values).tensor(), resize, out.tensor());
             double[] actual = out.read();
             String message = "seed " + seed + ": " + resize + " of " + in + " into " + out;
             for (int i = 0; i < actual.length; i++) {

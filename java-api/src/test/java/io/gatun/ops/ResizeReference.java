@@ -37,7 +37,8 @@ final class ResizeReference {
             for (Map.Entry<Integer, Double> row : down.entrySet()) {
                 double sum = 0;
                 for (Map.Entry<Integer, Double> column : across.entrySet()) {
-                    double tap = in[((plane * shape[1] + row.getKey()) * shape[2] + column.getKey()) * inner + i % inner];
+                    double tap =
+                            in[((plane * shape[1] + row.getKey()) * shape[2] + column.getKey()) * inner + i % inner];
                     sum += column.getValue() * tap;
                     gain += Math.abs(row.getValue() * column.getValue());
                     largest = Math.max(largest, Math.abs(tap));
@@ -68,7 +69,8 @@ final class ResizeReference {
         BigDecimal total = BigDecimal.ZERO;
         int reach = (int) (2 / t.doubleValue()) + 2;
         for (int j = x.intValue() - reach; j <= x.intValue() + reach; j++) {
-            BigDecimal weight = kernel(sampling, settled(exact(j).subtract(x).abs().multiply(t)));
+            BigDecimal weight =
+                    kernel(sampling, settled(exact(j).subtract(x).abs().multiply(t)));
             if (weight.signum() != 0 && !(sampling.excludeOutside() && (j < 0 || j >= n))) {
                 merged.merge(Math.clamp(j, 0, n - 1), weight, BigDecimal::add);
                 total = total.add(weight);
@@ -119,13 +121,12 @@ final class ResizeReference {
     }
 
     private static long nearest(Resize.Rounding rounding, BigDecimal x) {
-        BigDecimal index =
-                switch (rounding) {
-                    case ROUND_PREFER_FLOOR -> x.subtract(HALF).setScale(0, RoundingMode.CEILING);
-                    case ROUND_PREFER_CEIL -> x.add(HALF).setScale(0, RoundingMode.FLOOR);
-                    case FLOOR -> x.setScale(0, RoundingMode.FLOOR);
-                    case CEIL -> x.setScale(0, RoundingMode.CEILING);
-                };
+        BigDecimal index = switch (rounding) {
+            case ROUND_PREFER_FLOOR -> x.subtract(HALF).setScale(0, RoundingMode.CEILING);
+            case ROUND_PREFER_CEIL -> x.add(HALF).setScale(0, RoundingMode.FLOOR);
+            case FLOOR -> x.setScale(0, RoundingMode.FLOOR);
+            case CEIL -> x.setScale(0, RoundingMode.CEILING);
+        };
         return index.longValue();
     }
 

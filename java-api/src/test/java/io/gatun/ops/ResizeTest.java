@@ -52,10 +52,22 @@ class ResizeTest {
 
     @Test
     void anIdentityMapKeepsEveryValue() {
-        double[] special = {1, NaN, -0.0, POSITIVE_INFINITY, Float.MIN_VALUE, -Float.MAX_VALUE, 0, 3 * Float.MIN_VALUE, 2};
+        double[] special = {
+            1, NaN, -0.0, POSITIVE_INFINITY, Float.MIN_VALUE, -Float.MAX_VALUE, 0, 3 * Float.MIN_VALUE, 2
+        };
         for (Method method : List.of(Method.NEAREST, Method.LINEAR, Method.CUBIC, Method.TORCH_BICUBIC_ANTIALIAS)) {
             assertArrayEquals(of(1, NaN), resize(Resize.to(method, 1, 2), DType.F32, 1, 1, NaN));
             assertArrayEquals(special, resize(Resize.to(method, 1, 9), DType.F32, 1, special));
+        }
+    }
+
+    @Test
+    void aPresetCopiesWhereItsScaleLeavesTheSize() {
+        try (Tensor in = shape.context().tensor(new float[] {0, 10, 20}, 1, 3);
+                Tensor preset = Ops.resize(in, Resize.by(Method.OPENCV_LINEAR, 1, 1.1));
+                Tensor plain = Ops.resize(in, Resize.by(Method.LINEAR, 1, 1.25))) {
+            assertArrayEquals(new float[] {0, 10, 20}, preset.toFloatArray());
+            assertArrayEquals(new float[] {0, 7, 15}, plain.toFloatArray(), 1e-5f);
         }
     }
 
@@ -72,7 +84,10 @@ class ResizeTest {
         for (DType type : Checks.FLOATS) {
             double[] flat = new double[7 * 11];
             Arrays.fill(flat, -Numbers.max(type));
-            for (Resize resize : List.of(Resize.linear(13, 29), Resize.cubic(13, 28), Resize.cubic(3, 5).antialias())) {
+            for (Resize resize : List.of(
+                    Resize.linear(13, 29),
+                    Resize.cubic(13, 28),
+                    Resize.cubic(3, 5).antialias())) {
                 double[] actual = resize(resize, type, 7, flat);
                 double[] expected = new double[actual.length];
                 Arrays.fill(expected, flat[0]);
@@ -116,8 +131,8 @@ class ResizeTest {
     void anEmptyResultNeedsNoTable() {
         try (Tensor none = shape.context().allocate(DType.F32, 0, 3, 4, 4);
                 Tensor some = shape.context().allocate(DType.F32, 3, 4, 4);
-                Tensor ofNone = Dispatch.run(new ResizePlanner(Resize.linear(1L << 40, 2)), none);
-                Tensor toNone = Dispatch.run(new ResizePlanner(Resize.cubic(0, 5)), some)) {
+                Tensor ofNone = Ops.resize(none, Resize.linear(1L << 40, 2));
+                Tensor toNone = Ops.resize(some, Resize.cubic(0, 5))) {
             assertArrayEquals(new long[] {0, 3, 1L << 40, 2}, ofNone.shape());
             assertArrayEquals(new long[] {3, 0, 5}, toNone.shape());
         }
@@ -129,11 +144,14 @@ class ResizeTest {
         int side = 26_800;
         Context context = shape.context();
         try (Tensor in = context.tensor(new byte[] {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}, 1, 2, 2, 3);
-                Tensor out = Dispatch.run(new ResizePlanner(Resize.linear(side, side).channelsLast()), in)) {
+                Tensor out = Ops.resize(in, Resize.linear(side, side).channelsLast())) {
             Tensor lastRow = out.slice(1, side - 1, side);
-            assertArrayEquals(new byte[] {7, 8, 9}, lastRow.slice(2, 0, 1).reshape(3).toByteArray());
-            assertArrayEquals(new byte[] {10, 11, 12}, lastRow.slice(2, side - 1, side).reshape(3).toByteArray());
-            try (Tensor back = Dispatch.run(new ResizePlanner(Resize.nearest(2, 2).channelsLast()), out)) {
+            assertArrayEquals(
+                    new byte[] {7, 8, 9}, lastRow.slice(2, 0, 1).reshape(3).toByteArray());
+            assertArrayEquals(
+                    new byte[] {10, 11, 12},
+                    lastRow.slice(2, side - 1, side).reshape(3).toByteArray());
+            try (Tensor back = Ops.resize(out, Resize.nearest(2, 2).channelsLast())) {
                 assertArrayEquals(in.toByteArray(), back.toByteArray());
             }
         }
@@ -146,7 +164,7 @@ class ResizeTest {
     private double[] resize(Resize resize, DType type, int height, double... values) {
         try (Sample in = Sample.dense(shape.context(), type, height, values.length / height);
                 Sample out = Sample.dense(shape.context(), type, resize.height.size(), resize.width.size())) {
-            Dispatch.into(new ResizePlanner(resize), in.fill(values).tensor(), out.tensor());
+            Ops.resizeInto(in.fill(values).tensor(), resize, out.tensor());
             return out.read();
         }
     }
