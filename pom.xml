@@ -245,6 +245,14 @@
     </profile>
 
     <profile>
+      <!-- Spark is a large download, so its integration is built only with -Pspark. -->
+      <id>spark</id>
+      <modules>
+        <module>integrations/spark</module>
+      </modules>
+    </profile>
+
+    <profile>
       <!-- mvn -Plint test-compile -->
       <id>lint</id>
       <properties>

@@ -1,0 +1,59 @@
+package io.gatun.spark;
+
+import io.gatun.Context;
+import io.gatun.Device;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.spark.TaskContext;
+import org.apache.spark.resource.ResourceInformation;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The contexts of this JVM: one for each device that a task has used. They stay open, to keep their built kernels. */
+final class ExecutorContexts {
+    private static final Logger LOG = LoggerFactory.getLogger(Transforms.class);
+    private static final String UNASSIGNED = "";
+    private static final Map<String, Device> DEVICES = new ConcurrentHashMap<>();
+    private static final Map<Device, Context> CONTEXTS = new ConcurrentHashMap<>();
+
+    private ExecutorContexts() {}
+
+    static Context forTask() {
+        Device device = DEVICES.computeIfAbsent(assignedAddress(), ExecutorContexts::deviceAt);
+        return CONTEXTS.computeIfAbsent(device, ExecutorContexts::open);
+    }
+
+    private static String assignedAddress() {
+        TaskContext task = TaskContext.get();
+        ResourceInformation gpus = task == null ? null : task.resourcesJMap().get("gpu");
+        return gpus == null || gpus.addresses().length == 0 ? UNASSIGNED : gpus.addresses()[0];
+    }
+
+    private static Device deviceAt(String address) {
+        if (address.equals(UNASSIGNED)) {
+            return Device.preferred();
+        }
+        List<Device> gpus = Device.all().stream().filter(Device::isGpu).toList();
+        Optional<Device> found = GpuAddress.find(
+                        address,
+                        gpus.stream().map(GpuAddress::of).toList(),
+                        System.getenv("CUDA_VISIBLE_DEVICES") != null)
+                .map(gpus::get);
+        if (found.isEmpty()) {
+            LOG.warn(
+                    "Gatun cannot tell which of the OpenCL GPUs {} is Spark's GPU \"{}\", and uses its preferred device."
+                            + " A discovery script that prints UUIDs or PCI addresses avoids this.",
+                    gpus,
+                    address);
+        }
+        return found.orElseGet(Device::preferred);
+    }
+
+    private static Context open(Device device) {
+        Context context = Context.open(device);
+        LOG.info("Gatun opened {}", device);
+        return context;
+    }
+}
