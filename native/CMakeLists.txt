@@ -47,6 +47,7 @@ add_library(gatun SHARED
   src/transfer.c
   src/os/environment.c
   src/os/library.c
+  src/os/process_lock.c
   src/os/signal_guard.c
   src/os/signals.c
   src/os/thread.c

@@ -4,6 +4,7 @@
 #include "error.h"
 #include "exit_gate.h"
 #include "os/library.h"
+#include "os/process_lock.h"
 #include "os/signal_guard.h"
 #include "os/signals.h"
 #include "os/thread.h"
@@ -71,9 +72,12 @@ gatun_status gatun_devices_list(uint64_t flags, gatun_device_info *devices, uint
     exit_gate_enter();
     mutex_lock(&lock);
     if (device_count == 0) {
+        /* Drivers crash when two threads start them at once. */
+        int held = process_lock();
         signals_save();
         status = discover(flags, error);
         signals_restore();
+        process_unlock(held);
         exit_gate_arm();
     }
     *count = device_count < capacity ? device_count : capacity;
