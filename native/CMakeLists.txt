@@ -46,6 +46,8 @@ add_library(gatun SHARED
   src/timings.c
   src/transfer.c
   src/os/environment.c
+  src/os/exit_handlers.c
+  src/os/imports.c
   src/os/library.c
   src/os/process_lock.c
   src/os/signal_guard.c

@@ -21,6 +21,7 @@ static void guard_driver(const char *name, void *unused) {
     void *library = library_open(name);
     if (library != NULL) {
         signal_guard_install(library);
+        exit_gate_precede(library);
     }
 }
 

@@ -1,9 +1,9 @@
 #include "exit_gate.h"
 
 #include "context.h"
+#include "os/exit_handlers.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 /* The wait is bounded, so that a kernel that never ends cannot keep the process alive. */
 enum { PATIENCE_MILLISECONDS = 20000, MAX_REGISTRATIONS = 256 };
@@ -60,8 +60,12 @@ void exit_gate_arm(void) {
     /* Handlers run newest first and cannot be removed. Drivers register theirs early on. */
     if (registrations < MAX_REGISTRATIONS) {
         registrations++;
-        (void)atexit(close_gate);
+        exit_handler_add(close_gate);
     }
+}
+
+void exit_gate_precede(void *driver) {
+    exit_handler_keep_first(driver, close_gate);
 }
 
 void exit_gate_watch(gatun_context *context) {

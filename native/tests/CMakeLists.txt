@@ -6,11 +6,13 @@ set_target_properties(gatun_shim PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_
 
 add_library(gatun_test_support OBJECT support.c)
 
-foreach(name IN ITEMS faults kernel launch lost memory order signals)
+foreach(name IN ITEMS exit faults kernel launch lost memory order signals)
   add_executable(${name}_test ${name}_test.c)
   target_link_libraries(${name}_test PRIVATE gatun_test_support gatun gatun_shim)
   add_test(NAME ${name} COMMAND ${name}_test)
 endforeach()
+add_library(late_handler SHARED late_handler.c)
+target_link_libraries(exit_test PRIVATE late_handler)
 add_test(NAME memory_discrete COMMAND memory_test discrete)
 add_test(NAME signals_unguarded COMMAND signals_test unguarded)
 
