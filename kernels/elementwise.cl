@@ -6,9 +6,11 @@
  * On a GPU each work-item does one pack. On a CPU each does `tiles_per_item` tiles of `tile_packs` packs. */
 
 typedef struct {
-    long tiles; /* on a GPU, a tile is one pack */
-    long tiles_per_row, tile_packs, tiles_per_item;
-    long second_factor; /* its distance from the first */
+    Index tiles; /* on a GPU, a tile is one pack */
+    Index tiles_per_row, tile_packs, tiles_per_item;
+    Index second_factor; /* its distance from the first */
+    Index columns;       /* if INTERLEAVED: a short dimension inside the packed one, which neighbours share out */
+    Streams column;
     PackedAxis axis;
     Walk rows;
 } Geometry;
@@ -18,9 +20,9 @@ DEFINE_READ(in, IN)
 DEFINE_READ(factor, FACTOR)
 #endif
 
-/* In an aligned variant, the bits of SPLAT mark the inputs that are constant along the axis. */
+/* In an aligned variant, the bits of SPLAT mark the inputs that are constant aIndex the axis. */
 #if ALIGNED
-#define READ(NAME, T, p, gap, bit) (SPLAT & bit ? read_##NAME(p, 0, V) : LOAD_ALIGNED(T, V, p))
+#define READ(NAME, T, p, gap, bit) (SPLAT & bit ? read_##NAME(p, 0, V) : WIDEN_WORDS(T, *(global const WORDS(T) *)(p)))
 #else
 #define READ(NAME, T, p, gap, bit) read_##NAME(p, gap, count)
 #endif
@@ -48,7 +50,7 @@ typedef struct {
     global const IN *aux;
     global const real *factors;
     global OUT *out;
-    long second_factor;
+    Index second_factor;
 } Tensors;
 
 INLINE void do_pack(Tensors tensors, Streams at, Streams gap, int count) {
@@ -81,26 +83,34 @@ elementwise(global const IN *in, long in_offset, global OUT *out, long out_offse
 #ifndef SCALE
     global const real *factors = 0;
 #endif
-    Tensors tensors = {in, aux, factors, out, g.second_factor};
-    Streams origin = {in_offset, out_offset, aux_offset, 0};
+    Tensors tensors = {in + in_offset, aux + aux_offset, factors, out + out_offset, g.second_factor};
 #if COOPERATIVE
-    long tile = (long)get_group_id(0) * GROUP + get_local_id(0);
+    Index tile = (Index)get_group_id(0) * GROUP + get_local_id(0);
     if (tile < g.tiles) {
-        long row = g.rows.rank == 0 ? 0 : (ulong)tile / (ulong)g.tiles_per_row;
-        long pack = tile - row * g.tiles_per_row;
-        do_pack(tensors, advance(locate(&g.rows, origin, row), g.axis.step, pack), g.axis.gap, count_of(&g.axis, pack));
+        Streams at = {0, 0, 0, 0};
+#if INTERLEAVED
+        Index outer = quotient(tile, g.columns);
+        at = times(g.column, tile - outer * g.columns);
+        tile = outer;
+#endif
+        if (g.rows.rank > 0) {
+            Index row = quotient(tile, g.tiles_per_row);
+            at = advance(at, locate(&g.rows, row), 1);
+            tile -= row * g.tiles_per_row;
+        }
+        do_pack(tensors, advance(at, g.axis.step, tile), g.axis.gap, count_of(&g.axis, tile));
     }
 #else
-    long first = get_global_id(0) * g.tiles_per_item;
-    for (long tile = first; tile < min(first + g.tiles_per_item, g.tiles); tile++) {
-        long row = (ulong)tile / (ulong)g.tiles_per_row;
-        long pack = (tile - row * g.tiles_per_row) * g.tile_packs;
-        long end = min(pack + g.tile_packs, g.axis.packs);
-        Streams at = advance(locate(&g.rows, origin, row), g.axis.step, pack);
+    Index first = get_global_id(0) * g.tiles_per_item;
+    for (Index tile = first; tile < min(first + g.tiles_per_item, g.tiles); tile++) {
+        Index row = quotient(tile, g.tiles_per_row);
+        Index pack = (tile - row * g.tiles_per_row) * g.tile_packs;
+        Index end = min(pack + g.tile_packs, g.axis.packs);
+        Streams at = advance(locate(&g.rows, row), g.axis.step, pack);
         /* The usual case has a loop of its own, in which the compiler knows the gaps. */
         if (g.axis.gap.in == 1 && g.axis.gap.out == 1) {
             Streams gap = {1, 1, g.axis.gap.aux, g.axis.gap.slot};
-            for (long whole = min(end, g.axis.long_packs); pack < whole; pack++) {
+            for (Index whole = min(end, g.axis.long_packs); pack < whole; pack++) {
                 do_pack(tensors, at, gap, V);
                 at = advance(at, gap, V);
             }

@@ -22,13 +22,24 @@
 #define NARROW(T, pack) GLUE(narrow_, T)(pack)
 #define narrow_f32(pack) GLUE(convert_float, V)(pack)
 #define narrow_f64(pack) (pack)
-#define narrow_u8(pack) TO_BYTES(V, pack)
+/* NVIDIA turns a double NaN into 128. */
+#define narrow_u8(pack) TO_BYTES(V, fmax(pack, (PACK)0))
 #define narrow_raw(pack) (pack)
 
-#ifdef RAW
-#define load_aligned_raw(N, p) (*(global const PACK *)(p))
-#define store_aligned_raw(N, value, p) (*(global PACK *)(p) = (value))
-#else
+/* The type in which an aligned pack travels. NVIDIA would move a vector of halves one at a time. */
+#define WORDS(T) WORDS_OF(T)
+#define WORDS_OF(T) words_##T
+#define words_f16 GLUE(half_words_, V)
+#define half_words_2 uint
+#define half_words_4 uint2
+#define half_words_8 uint4
+#define words_f32 PACK_BITS(f32)
+#define words_f64 PACK_BITS(f64)
+#define words_u8 PACK_BITS(u8)
+#define words_raw PACK
+#define WIDEN_WORDS(T, words) WIDEN(T, GLUE(as_, PACK_BITS(T))(words))
+
+#ifndef RAW
 INLINE PACK widen_f16(PACK_BITS(f16) bits) {
     return TO_REAL(V, GLUE(vload_half, V)(0, (private const half *)&bits));
 }
@@ -56,26 +67,26 @@ INLINE PACK_BITS(f16) narrow_f16(PACK pack) {
 
 /* Defines gather_NAME, which gives zeros past `count`, and read_NAME, for elements of type T. */
 #define DEFINE_READ(NAME, T)                                                                                           \
-    INLINE PACK_BITS(T) gather_##NAME(global const T *p, long gap, int count) {                                        \
+    INLINE PACK_BITS(T) gather_##NAME(global const T *p, Index gap, int count) {                                        \
         global const BITS(T) *from = (global const BITS(T) *)p;                                                        \
-        if (!COOPERATIVE && gap == 1 && count == V) {                                                                  \
+        if (!COOPERATIVE && gap == 1 && count >= V) {                                                                  \
             return GLUE(vload, V)(0, from);                                                                            \
         }                                                                                                              \
         PACK_BITS(T) bits = 0;                                                                                         \
         EACH_LANE(GATHER_LANE)                                                                                         \
         return bits;                                                                                                   \
     }                                                                                                                  \
-    INLINE PACK read_##NAME(global const T *p, long gap, int count) {                                                  \
+    INLINE PACK read_##NAME(global const T *p, Index gap, int count) {                                                  \
         return WIDEN(T, gap == 0 ? (PACK_BITS(T))(*(global const BITS(T) *)p) : gather_##NAME(p, gap, count));         \
     }
 
-INLINE void write_pack(PACK pack, global OUT *p, long gap, int count) {
-#if ALIGNED
-    STORE_ALIGNED(OUT, V, pack, p);
-#else
+INLINE void write_pack(PACK pack, global OUT *p, Index gap, int count) {
     global BITS(OUT) *to = (global BITS(OUT) *)p;
     PACK_BITS(OUT) bits = NARROW(OUT, pack);
-    if (!COOPERATIVE && gap == 1 && count == V) {
+#if ALIGNED
+    *(global WORDS(OUT) *)to = GLUE(as_, WORDS(OUT))(bits);
+#else
+    if (!COOPERATIVE && gap == 1 && count >= V) {
         GLUE(vstore, V)(bits, 0, to);
     } else {
         EACH_LANE(SCATTER_LANE)
@@ -85,11 +96,11 @@ INLINE void write_pack(PACK pack, global OUT *p, long gap, int count) {
 
 /* An axis cut into packs. The first `long_packs` of them hold `long_count` elements, and the rest `short_count`. */
 typedef struct {
-    long packs, long_packs, long_count, short_count;
+    Index packs, long_packs, long_count, short_count;
     Streams step; /* from one pack to the next */
     Streams gap;  /* from one element of a pack to the next */
 } PackedAxis;
 
-INLINE int count_of(const PackedAxis *axis, long pack) {
+INLINE int count_of(const PackedAxis *axis, Index pack) {
     return ALIGNED ? V : (int)(pack < axis->long_packs ? axis->long_count : axis->short_count);
 }

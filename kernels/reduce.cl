@@ -18,7 +18,7 @@
 typedef struct {
     real add, add_up, add_down;
     real floor, floor_up, floor_down;
-    real count, unused;
+    real count, zero;
 } Constants;
 
 /* What one chunk of a split vector leaves for the merge: its sum, the scale of that sum, and its count of tokens. */
@@ -64,6 +64,16 @@ INLINE SUM scale_for(SUM plain, const Constants *c) {
 #else
     SUM total = with_epsilon(plain, (SUM)1, c);
     return total < SAFE_SUM ? (SUM)UP : total <= REAL_MAX ? (SUM)1 : (SUM)DOWN;
+#endif
+}
+
+/* Whether that scale is 1 throughout, in fewer instructions. */
+INLINE bool is_safe(SUM plain, const Constants *c) {
+#ifdef MEAN
+    return !ANY(!(fabs(plain) <= REAL_MAX));
+#else
+    SUM total = with_epsilon(plain, (SUM)1, c);
+    return !ANY(!((total >= SAFE_SUM) & (total <= REAL_MAX)));
 #endif
 }
 

@@ -8,14 +8,14 @@
 
 INLINE Strand pack_of(Strand strand, const Geometry *g, long first_pack, int pack) {
     strand.at = advance(strand.at, g->axis.step, pack);
-    strand.long_count = strand.short_count = count_of(&g->axis, first_pack + pack);
+    strand.count = count_of(&g->axis, first_pack + pack);
     return strand;
 }
 
 INLINE PACK sum_steps(const Strand *strand, long from, int steps, int count) {
     PACK sum = 0;
     for (int i = 0; i < steps; i++) {
-        PACK x = WIDEN_HELD(fetch(strand, from + i, count));
+        PACK x = fetch(strand, from + i, count);
         sum = PLUS_TERM(sum, x);
     }
     return sum;
@@ -24,15 +24,15 @@ INLINE PACK sum_steps(const Strand *strand, long from, int steps, int count) {
 /* Spells out the usual cases, so that each is compiled with constant bounds. */
 INLINE PACK sum_block(const Strand *strand, long from, int steps) {
 #ifdef ROW_LENGTH
-    if (strand->long_count == V) {
+    if (strand->count == V) {
         return sum_steps(strand, 0, ROW_LENGTH, V);
     }
 #else
-    if (strand->long_count == V && strand->gap.in == 1) {
+    if (strand->count == V && strand->gap.in == 1) {
         return steps == BLOCK ? sum_steps(strand, from, BLOCK, V) : sum_steps(strand, from, steps, V);
     }
 #endif
-    return sum_steps(strand, from, steps, strand->long_count);
+    return sum_steps(strand, from, steps, strand->count);
 }
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void reduce_columns_cpu(TENSOR_PARAMETERS, Constants c,
@@ -66,15 +66,18 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void reduce_columns_cpu(TE
             block += BLOCK;
         } while (block < tile.steps);
 
-#ifdef MASK
-        real count = count_tokens(&tile);
-#else
         real count = c.count;
+#ifdef MASK
+        long tokens = 0;
+        for (long step = 0; step < tile.steps; step++) {
+            tokens += is_counted(&tile, step);
+        }
+        count = tokens;
 #endif
         for (int pack = 0; pack < packs; pack++) {
             Strand strand = pack_of(tile, &g, first_pack, pack);
             PACK sum = sums[pack];
-            PACK scale = scale_for(sum, &c);
+            PACK scale = strand_scale(&strand, sum, &c);
             if (any(scale != 1)) {
                 sum = settle(sum, sum_rescaled(&strand, scale), scale);
             }
@@ -94,13 +97,13 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void reduce_columns_cpu(TE
             for (int pack = 0; pack < whole; pack++) {
                 Strand strand = pack_of(tile, &g, first_pack, pack);
                 Factors factors = {sums[pack], errors[pack]};
-                write_normalized(&strand, step, V, WIDEN_HELD(fetch(&strand, step, V)), factors);
+                write_normalized(&strand, step, V, fetch(&strand, step, V), factors);
             }
             if (whole < packs) {
                 Strand strand = pack_of(tile, &g, first_pack, whole);
                 Factors factors = {sums[whole], errors[whole]};
-                int last = strand.long_count;
-                write_normalized(&strand, step, last, WIDEN_HELD(fetch(&strand, step, last)), factors);
+                int last = strand.count;
+                write_normalized(&strand, step, last, fetch(&strand, step, last), factors);
             }
         }
 #endif

@@ -1,29 +1,56 @@
 /* reduce_gpu: `lanes` work-items share each vector (or each pack of vectors), and a group takes `units_per_group`.
  * Neighbouring work-items read neighbouring memory: they are lanes with ROWS, and units without.
  *
- * A work-item keeps its last block of packs in registers, so a normalise whose vectors fit the group reads them once.
- * Longer vectors are written backwards, which reads again first what the cache is likeliest to hold. */
+ * A work-item keeps its last BLOCK packs in registers, so a normalise whose vectors fit the group reads them once. With
+ * LONG_STRANDS there may be more, and a normalise writes them backwards, which reads again first what the cache is
+ * likeliest to hold. */
 
-INLINE void fetch_block(const Strand *strand, long block, Held held[BLOCK]) {
-    int left = min(strand->steps - block, (long)BLOCK);
+/* Only the last block can be short, so the others need no tests. */
+INLINE void load_block(const Strand *strand, Index block, bool last, Held held[BLOCK]) {
 #pragma unroll
     for (int i = 0; i < BLOCK; i++) {
         held[i] = 0;
-        if (i < left) {
-            held[i] = fetch(strand, block + i, count_at(strand, block + i));
+        if (!last || LOOSE_ROWS || i < strand->steps - block) {
+            held[i] = load(strand, block + i, last ? count_at(strand, block + i) : usual_count(strand));
         }
     }
 }
 
-INLINE PACK sum_block(const Held held[BLOCK]) {
+/* Masked-out tokens are loaded and dropped, as waiting for the mask would hold up every load. */
+INLINE SUM sum_block(const Strand *strand, Index block, bool last, Held held[BLOCK], Index *tokens) {
+    load_block(strand, block, last, held);
+#ifdef MASK
+    bool counted[BLOCK];
+#pragma unroll
+    for (int i = 0; i < BLOCK; i++) {
+        counted[i] = (!last || i < strand->steps - block) && is_counted(strand, block + i);
+    }
+#pragma unroll
+    for (int i = 0; i < BLOCK; i++) {
+        held[i] = counted[i] ? held[i] : (Held)0;
+        *tokens += counted[i];
+    }
+#endif
     PACK sum = 0;
 #pragma unroll
     for (int i = 0; i < BLOCK; i++) {
         PACK x = WIDEN_HELD(held[i]);
         sum = PLUS_TERM(sum, x);
     }
-    return sum;
+    return fold(sum);
 }
+
+#ifdef NORMALIZE
+INLINE void write_block(const Strand *strand, Index block, bool last, const Held held[BLOCK], Factors factors) {
+#pragma unroll
+    for (int i = 0; i < BLOCK; i++) {
+        if (!last || i < strand->steps - block) {
+            int count = last ? count_at(strand, block + i) : usual_count(strand);
+            write_normalized(strand, block + i, count, WIDEN_HELD(held[i]), factors);
+        }
+    }
+}
+#endif
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void reduce_gpu(TENSOR_PARAMETERS, Constants c, Geometry g) {
     local SUM shared[GROUP];
@@ -34,57 +61,70 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void reduce_gpu(TENSOR
     uint across = g.units_per_group;
     int apart = ROWS ? 1 : across;
     int lane = ROWS ? me & (lanes - 1) : me / across;
-    long unit = (long)get_group_id(0) * across + (ROWS ? me >> lane_bits : me - lane * across);
+    Index unit = (Index)get_group_id(0) * (Index)across + (Index)(ROWS ? me >> lane_bits : me - lane * across);
     bool active = unit < g.units && lane < lanes;
-    long row = ROWS ? unit : (ulong)unit / (ulong)g.units_per_row;
+    unit = active ? unit : 0;
+    Index row = ROWS ? unit : quotient(unit, g.units_per_row);
     Strand strand = strand_of(TENSORS, &g, row, unit - row * g.units_per_row, lane, lane_bits);
     if (!active) {
         strand.steps = 0;
+        strand.count = 0;
     }
     if (me == 0) {
         rescale = 0;
     }
 
     Held held[BLOCK];
-    fetch_block(&strand, 0, held);
-    PACK mine = sum_block(held);
-    long block = 0;
+    SUM sum = 0;
+    Index tokens = 0;
+    Index block = 0;
 #if LONG_STRANDS
-    PACK error = 0;
-    while (block + BLOCK < strand.steps) {
-        block += BLOCK;
-        fetch_block(&strand, block, held);
-        KAHAN_ADD(PACK, mine, error, sum_block(held))
+    SUM error = 0;
+#pragma unroll 1
+    for (; block + BLOCK < strand.steps; block += BLOCK) {
+        KAHAN_ADD(SUM, sum, error, sum_block(&strand, block, false, held, &tokens))
     }
 #endif
-    SUM sum = add_lanes(fold(mine), shared, lane, lanes, apart);
-    SUM scale = scale_for(sum, &c);
+    sum += sum_block(&strand, block, true, held, &tokens);
+    sum = add_lanes(sum, shared, lane, lanes, apart);
+    SUM scale = strand_scale(&strand, sum, &c);
     if (any_in_group(active && ANY(scale != 1), &rescale)) {
         SUM again = ANY(scale != 1) ? sum_rescaled(&strand, scale) : (SUM)0;
         sum = settle(sum, add_lanes(again, shared, lane, lanes, apart), scale);
+#ifdef NORMALIZE
+        /* Finishing here frees the held registers for the second pass, which would otherwise cost every launch. */
+        Factors factors = factors_for(sum, scale, &c);
+#pragma unroll 1
+        for (Index step = 0; step < strand.steps; step++) {
+            int count = count_at(&strand, step);
+            write_normalized(&strand, step, count, fetch(&strand, step, count), factors);
+        }
+        return;
+#endif
     }
 
 #ifdef NORMALIZE
-    Factors factors = factors_for(sum, scale, &c);
-    while (true) {
-        int left = min(strand.steps - block, (long)BLOCK);
+    Factors factors = factors_for(sum, (SUM)1, &c);
+#if ALIGNED && V == 8
+    /* Unless they seem to change, the compiler keeps the halves converted, in twice the registers. */
 #pragma unroll
-        for (int i = 0; i < BLOCK; i++) {
-            if (i < left) {
-                write_normalized(&strand, block + i, count_at(&strand, block + i), WIDEN_HELD(held[i]), factors);
-            }
-        }
-        if (!LONG_STRANDS || block == 0) {
-            break;
-        }
-        block -= BLOCK;
-        fetch_block(&strand, block, held);
+    for (int i = 0; i < BLOCK; i++) {
+        held[i] ^= (uint)c.zero;
     }
+#endif
+    write_block(&strand, block, true, held, factors);
+#if LONG_STRANDS
+#pragma unroll 1
+    for (block -= BLOCK; block >= 0; block -= BLOCK) {
+        load_block(&strand, block, false, held);
+        write_block(&strand, block, false, held, factors);
+    }
+#endif
 #else
     real count = c.count;
 #ifdef MASK
     barrier(CLK_LOCAL_MEM_FENCE);
-    count = add_lanes((SUM)((real)count_tokens(&strand)), shared, lane, lanes, apart).s0;
+    count = add_lanes((SUM)((real)tokens), shared, lane, lanes, apart).s0;
 #endif
     if (active && lane == 0) {
         write_reduced(&strand, sum, scale, count);

@@ -2,7 +2,7 @@
  * It writes the result, or for a normalise the two factors, the second `vectors` elements after the first. */
 
 typedef struct {
-    long vectors, parts, lanes;
+    Index vectors, parts, lanes;
     Walk walk;
 } Geometry;
 
@@ -24,10 +24,10 @@ INLINE real at_scale(Partial partial, real scale) {
 }
 
 /* Returns the sum, and the count of tokens. */
-INLINE REAL(2) sum_parts(global const Partial *partials, long first, long end, int step, real scale) {
+INLINE REAL(2) sum_parts(global const Partial *partials, Index first, Index end, int step, real scale) {
     REAL(2) sum = 0;
     REAL(2) error = 0;
-    for (long part = first; part < end; part += step) {
+    for (Index part = first; part < end; part += step) {
         Partial partial = partials[part];
         real term = at_scale(partial, scale);
         KAHAN_ADD(REAL(2), sum, error, ((REAL(2))(scale == 1 ? term : DROP_NAN(real, term), partial.z)))
@@ -41,11 +41,11 @@ reduce_merge(global const Partial *partials, global OUT *out, long out_offset, C
     local int rescale;
     int lanes = g.lanes;
     int lane = get_local_id(0) & (lanes - 1);
-    long vector = ((long)get_group_id(0) * GROUP + get_local_id(0)) >> (31 - clz(lanes));
+    Index vector = ((long)get_group_id(0) * GROUP + get_local_id(0)) >> (31 - clz(lanes));
     bool active = vector < g.vectors;
-    long end = active ? g.parts : 0;
-    Streams origin = {0, out_offset, 0, 0};
-    Streams at = locate(&g.walk, origin, vector);
+    Index end = active ? g.parts : 0;
+    Streams at = locate(&g.walk, active ? vector : 0);
+    out += out_offset;
     if (get_local_id(0) == 0) {
         rescale = 0;
     }

@@ -4,15 +4,15 @@
 INLINE real sum_row(const Strand *strand) {
     PACK sum = 0;
     PACK error = 0;
-    long whole = min(strand->steps, strand->long_steps);
+    long whole = strand->count / V;
     long step = 0;
     for (; step + 2 * BLOCK <= whole; step += 2 * BLOCK) {
         PACK even = 0;
         PACK odd = 0;
 #pragma unroll
         for (int i = 0; i < 2 * BLOCK; i += 2) {
-            PACK x = WIDEN_HELD(fetch(strand, step + i, V));
-            PACK y = WIDEN_HELD(fetch(strand, step + i + 1, V));
+            PACK x = fetch(strand, step + i, V);
+            PACK y = fetch(strand, step + i + 1, V);
             even = PLUS_TERM(even, x);
             odd = PLUS_TERM(odd, y);
         }
@@ -21,11 +21,11 @@ INLINE real sum_row(const Strand *strand) {
     PACK rest = 0;
 #pragma unroll 1
     for (; step < whole; step++) {
-        PACK x = WIDEN_HELD(fetch(strand, step, V));
+        PACK x = fetch(strand, step, V);
         rest = PLUS_TERM(rest, x);
     }
     if (step < strand->steps) {
-        PACK x = WIDEN_HELD(fetch(strand, step, strand->short_count));
+        PACK x = fetch(strand, step, strand->count % V);
         rest = PLUS_TERM(rest, x);
     }
     return fold(sum + rest);
@@ -46,12 +46,12 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void reduce_rows_cpu(TENSO
 #ifdef NORMALIZE
         Factors factors = factors_for(sum, scale, &c);
         long step = 0;
-        for (; step < strand.long_steps; step++) {
-            write_normalized(&strand, step, V, WIDEN_HELD(fetch(&strand, step, V)), factors);
+        for (; step < strand.count / V; step++) {
+            write_normalized(&strand, step, V, fetch(&strand, step, V), factors);
         }
         if (step < strand.steps) {
-            int count = strand.short_count;
-            write_normalized(&strand, step, count, WIDEN_HELD(fetch(&strand, step, count)), factors);
+            int count = strand.count % V;
+            write_normalized(&strand, step, count, fetch(&strand, step, count), factors);
         }
 #else
         write_reduced(&strand, sum, scale, c.count);

@@ -3,17 +3,18 @@
  * With ROWS the packed axis is the reduced one, and a strand's packs belong to one vector. Otherwise the packed axis is
  * a kept one, and a strand steps along V vectors side by side. */
 
-#define BLOCK 8
+/* Unaligned rows are counted in elements, of which a work-item makes its own packs. */
+#define LOOSE_ROWS (ROWS && !ALIGNED)
 
 typedef struct {
-    long units;        /* what work-items share out: rows, or packs (GPU) or tiles (CPU) of columns */
-    long steps;        /* along a vector: packs with ROWS, else elements */
-    long chunk_steps;  /* the second dimension of the grid cuts a vector into chunks of this many */
-    long units_per_row, tile_packs;
-    long units_per_group;
-    long lanes;        /* the work-items that share a vector, a power of two */
-    Streams step;      /* along a vector */
-    PackedAxis axis;
+    Index units;       /* what work-items share out: rows, or packs (GPU) or tiles (CPU) of columns */
+    Index steps;       /* along a vector: packs for aligned rows, else elements */
+    Index chunk_steps; /* the second dimension of the grid cuts a vector into chunks of this many */
+    Index units_per_row, tile_packs;
+    Index units_per_group;
+    Index lanes;     /* the work-items that share a vector, a power of two */
+    Streams step;    /* along a vector */
+    PackedAxis axis; /* of columns */
     Walk rows;
 } Geometry;
 
@@ -22,30 +23,32 @@ typedef struct {
     global TARGET *out;
     global const AUX *aux;
     Streams at, step, gap;
-    long steps;
-    long long_steps; /* these hold long_count elements, and later ones short_count */
-    int long_count, short_count;
+    Index steps;
+    Index count; /* the elements of the whole strand for loose rows, and otherwise of each pack */
 } Strand;
 
 DEFINE_READ(in, IN)
 
 /* A pack as it was loaded. Converting later lets a GPU have a whole block of loads in flight. */
-#if !ALIGNED
-#define Held PACK_BITS(IN)
-#elif V * IN_BYTES == 16
-#define Held uint4
-#elif V * IN_BYTES == 8
-#define Held uint2
+#if ALIGNED
+#define Held WORDS(IN)
 #else
-#define Held uint
+#define Held PACK_BITS(IN)
 #endif
-#define WIDEN_HELD(held) WIDEN(IN, GLUE(as_, PACK_BITS(IN))(held))
+#define WIDEN_HELD(held) WIDEN_WORDS(IN, held)
 
-INLINE int count_at(const Strand *strand, long step) {
-    return !ROWS || step < strand->long_steps ? strand->long_count : strand->short_count;
+/* It may be more than V, which means V. */
+INLINE int count_at(const Strand *strand, Index step) {
+    if (!LOOSE_ROWS) {
+        return ALIGNED ? V : strand->count;
+    }
+    return NARROW_INDEX ? strand->count - step * V : clamp(strand->count - step * V, (Index)0, (Index)V);
 }
 
-INLINE bool is_counted(const Strand *strand, long step) {
+/* The count of every pack but the last. */
+INLINE int usual_count(const Strand *strand) { return ROWS || ALIGNED ? V : strand->count; }
+
+INLINE bool is_counted(const Strand *strand, Index step) {
 #ifdef MASK
     return strand->aux[strand->at.aux + step * strand->step.aux] != 0;
 #else
@@ -53,11 +56,8 @@ INLINE bool is_counted(const Strand *strand, long step) {
 #endif
 }
 
-INLINE Held fetch(const Strand *strand, long step, int count) {
-    global const IN *p = strand->in + strand->at.in + step * strand->step.in;
-    if (!is_counted(strand, step)) {
-        return 0;
-    }
+INLINE Held load(const Strand *strand, Index step, int count) {
+    global const IN *p = strand->in + (strand->at.in + step * strand->step.in);
 #if ALIGNED
     return *(global const Held *)p;
 #else
@@ -65,12 +65,25 @@ INLINE Held fetch(const Strand *strand, long step, int count) {
 #endif
 }
 
-INLINE long count_tokens(const Strand *strand) {
-    long tokens = 0;
-    for (long step = 0; step < strand->steps; step++) {
-        tokens += is_counted(strand, step);
+/* Zeros, for a token that is masked out. */
+INLINE PACK fetch(const Strand *strand, Index step, int count) {
+    Held held = 0;
+    if (is_counted(strand, step)) {
+        held = load(strand, step, count);
     }
-    return tokens;
+    return WIDEN_HELD(held);
+}
+
+/* Like scale_for, but the zeros that fill up a short pack of vectors never ask for a second pass. */
+INLINE SUM strand_scale(const Strand *strand, SUM plain, const Constants *c) {
+    SUM scale = scale_for(plain, c);
+#if !ROWS && !ALIGNED
+#define NUMBER_LANE(lane) numbers.s##lane = lane;
+    PACK numbers;
+    EACH_LANE(NUMBER_LANE)
+    scale = numbers < (real)strand->count ? scale : (SUM)1;
+#endif
+    return scale;
 }
 
 INLINE SUM fold(PACK pack) {
@@ -90,11 +103,11 @@ INLINE SUM fold(PACK pack) {
 INLINE SUM sum_rescaled(const Strand *strand, SUM scale) {
     PACK sum = 0;
     PACK error = 0;
-    for (long block = 0; block < strand->steps; block += BLOCK) {
+    for (Index block = 0; block < strand->steps; block += BLOCK) {
         PACK part = 0;
 #pragma unroll 1
-        for (long step = block; step < min(block + BLOCK, strand->steps); step++) {
-            PACK x = WIDEN_HELD(fetch(strand, step, count_at(strand, step))) * scale;
+        for (Index step = block; step < min(block + BLOCK, strand->steps); step++) {
+            PACK x = fetch(strand, step, count_at(strand, step)) * scale;
             x = DROP_NAN(PACK, x);
             part = PLUS_TERM(part, x);
         }
@@ -104,17 +117,17 @@ INLINE SUM sum_rescaled(const Strand *strand, SUM scale) {
 }
 
 #ifdef NORMALIZE
-INLINE void write_normalized(const Strand *strand, long step, int count, PACK x, Factors factors) {
+INLINE void write_normalized(const Strand *strand, Index step, int count, PACK x, Factors factors) {
     Streams at = advance(strand->at, strand->step, step);
     x = x * factors.first * factors.second;
 #if SCALED
-    x *= read_in(strand->aux + at.aux, strand->gap.aux, count);
+    x *= read_in(strand->aux + at.aux, SCALE_IS_SPLAT ? 0 : strand->gap.aux, count);
 #endif
     write_pack(x, strand->out + at.out, strand->gap.out, count);
 }
 #else
 #define WRITE_PARTIAL_LANE(lane)                                                                                       \
-    if (lane < strand->long_count) {                                                                                   \
+    if (lane < usual_count(strand)) {                                                                                   \
         partial[lane * strand->gap.slot] = (Partial)(sum.s##lane, scale.s##lane, count, 0);                            \
     }
 
@@ -129,33 +142,33 @@ INLINE void write_reduced(const Strand *strand, SUM sum, SUM scale, real count) 
 #elif ROWS
     STORE(OUT, result_of(sum, scale, count), strand->out + strand->at.out);
 #else
-    write_pack(result_of(sum, scale, count), strand->out + strand->at.out, strand->gap.out, strand->long_count);
+    write_pack(result_of(sum, scale, count), strand->out + strand->at.out, strand->gap.out, usual_count(strand));
 #endif
 }
 #endif
 
 /* The strand of one lane in this group's chunk. `pack` is used only without ROWS. */
-INLINE Strand strand_of(TENSOR_PARAMETERS, const Geometry *g, long row, long pack, int lane, int lane_bits) {
-    Streams origin = {in_offset, out_offset, aux_offset, 0};
-    long chunk = PARTIAL ? get_group_id(1) * g->chunk_steps : 0;
-    long first = chunk + lane;
-    long round_up = (1 << lane_bits) - 1;
+INLINE Strand strand_of(TENSOR_PARAMETERS, const Geometry *g, Index row, Index pack, int lane, int lane_bits) {
+    Index chunk = PARTIAL ? (Index)get_group_id(1) * g->chunk_steps : 0;
+    Index end = PARTIAL ? min(chunk + g->chunk_steps, g->steps) : g->steps;
+    Index first = chunk + lane;
     Strand strand;
-    strand.in = in;
-    strand.out = out;
-    strand.aux = aux;
-    strand.at = advance(locate(&g->rows, origin, row), g->step, first);
+    strand.in = in + in_offset;
+    strand.out = out + out_offset;
+    strand.aux = aux + aux_offset;
+    strand.at = advance(locate(&g->rows, row), g->step, first);
     strand.step = times(g->step, 1 << lane_bits);
+    strand.steps = (end - first + (1 << lane_bits) - 1) >> lane_bits;
     strand.gap = g->axis.gap;
-    strand.steps = (min(chunk + g->chunk_steps, g->steps) - first + round_up) >> lane_bits;
-#if ROWS
-    strand.long_steps = (g->axis.long_packs - first + round_up) >> lane_bits;
-    strand.long_count = ALIGNED || !COOPERATIVE ? V : g->axis.long_count;
-    strand.short_count = ALIGNED ? V : g->axis.short_count;
-#else
+    strand.count = V;
+#if LOOSE_ROWS
+    strand.gap = strand.step;
+    strand.count = strand.steps;
+    strand.step = times(strand.gap, V);
+    strand.steps = quotient(strand.count + V - 1, V);
+#elif !ROWS
     strand.at = advance(strand.at, g->axis.step, pack);
-    strand.long_steps = strand.steps;
-    strand.long_count = strand.short_count = count_of(&g->axis, pack);
+    strand.count = count_of(&g->axis, pack);
 #endif
     return strand;
 }

@@ -26,6 +26,7 @@ final class Host {
     private final @Nullable Profiler profiler;
     private final CompletableFuture<@Nullable Void> released = new CompletableFuture<>();
     private int waiters;
+    private int failures;
     private boolean closed;
 
     Host(DeviceInfo device, boolean profile) {
@@ -67,7 +68,7 @@ final class Host {
 
     /** Waits, keeping the lock, for the work on {@code buffer}, or for all work if it is null. */
     void await(@Nullable Buffer buffer) {
-        error.check(waitFor(buffer, error));
+        checkWait(waitFor(buffer, error), error);
     }
 
     /** Waits likewise, but lets other threads in meanwhile: the caller must check its objects again. */
@@ -91,7 +92,12 @@ final class Host {
                 noWaiters.signalAll();
             }
         }
-        ownError.check(status);
+        checkWait(status, ownError);
+    }
+
+    /** How many waits have failed. Any of them may have lost a buffer that was written earlier. */
+    int failures() {
+        return failures;
     }
 
     void requireOpen() {
@@ -120,6 +126,11 @@ final class Host {
     /** Waits, without the lock, until a context that is closing has finished its work and is freed. */
     void awaitRelease() {
         released.join();
+    }
+
+    private void checkWait(int status, Block from) {
+        failures += status == gatun_h.GATUN_OK() ? 0 : 1;
+        from.check(status);
     }
 
     private int waitFor(@Nullable Buffer buffer, Block into) {

@@ -10,7 +10,9 @@ import io.gatun.bindings.gatun_parameter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Builds kernels, from the disk cache where it can. It needs the context's lock. */
 final class KernelBuilder {
     private static final int LOG_BYTES = 64 << 10;
+    private static final long MAX_BINARY_BYTES = 8 << 20;
 
     private final Host host;
     private final DeviceInfo device;
@@ -115,21 +118,18 @@ final class KernelBuilder {
         return parameters;
     }
 
-    /** Returns null if the driver gives no binary; the kernel works without one. */
+    /** Returns null if the driver gives no binary, or a huge one; the kernel works without one. */
     private byte @Nullable [] binary(MemorySegment kernel) {
-        int status = gatun_h.gatun_kernel_binary(kernel, MemorySegment.NULL, 0, host.out.segment, host.error.segment);
-        long size = host.out.getLong(0);
-        if (status != gatun_h.GATUN_OK() || size == 0) {
-            return null;
+        // Asking for the size first would make PoCL compile twice.
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment room = arena.allocate(MAX_BINARY_BYTES);
+            int status =
+                    gatun_h.gatun_kernel_binary(kernel, room, room.byteSize(), host.out.segment, host.error.segment);
+            long size = host.out.getLong(0);
+            return status == gatun_h.GATUN_OK() && size > 0 && size <= room.byteSize()
+                    ? room.asSlice(0, size).toArray(ValueLayout.JAVA_BYTE)
+                    : null;
         }
-        Block block = new Block(size);
-        status = gatun_h.gatun_kernel_binary(kernel, block.segment, size, host.out.segment, host.error.segment);
-        if (status != gatun_h.GATUN_OK() || host.out.getLong(0) != size) {
-            return null;
-        }
-        byte[] binary = new byte[(int) size];
-        block.bytes.get(0, binary);
-        return binary;
     }
 
     private static String sourceOf(List<String> files) {

@@ -84,6 +84,10 @@ final class Launcher {
     /** Gets all that the plan needs before its first step, so that a refusal leaves the output as it was. */
     private void acquire(Prepared prepared) {
         Plan plan = prepared.plan;
+        if (prepared.failuresSeen != engine.host.failures()) {
+            prepared.failuresSeen = engine.host.failures();
+            Prepared.giveBack(prepared.tables, engine.allocator);
+        }
         for (int i = 0; i < prepared.kernels.length; i++) {
             if (plan.steps().get(i) instanceof Step.Launch launch) {
                 kernel(prepared, i, launch);

@@ -12,6 +12,9 @@ final class Prepared {
     final @Nullable Buffer[] tables;
     final @Nullable Buffer[] scratch;
 
+    /** {@link Host#failures} when the tables were last known to be good. */
+    int failuresSeen;
+
     Prepared(Plan plan) {
         this.plan = plan;
         kernels = new Kernel[plan.steps().size()];

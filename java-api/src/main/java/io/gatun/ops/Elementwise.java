@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Plans a launch of elementwise.cl, for whichever function the variant names. */
 record Elementwise(Port in, @Nullable Port aux, Port out) {
     private static final int GPU_GROUP = 256;
+    private static final long GPU_SHORT_DIMENSION = 256;
     private static final long CPU_PACKS_PER_ITEM = 4096;
 
     static Variant variant(Limits limits, String function) {
@@ -40,14 +41,19 @@ record Elementwise(Port in, @Nullable Port aux, Port out) {
             Limits limits,
             Plan.Builder plan) {
         List<Dim> rows = Dim.merge(dims, true);
-        // A CPU does better to gather along a long dimension than to start afresh every few elements.
-        boolean turned = !limits.cooperative()
-                && rows.size() > 1
-                && rows.get(0).size() < Math.min(PackedAxis.CPU_WIDTH, rows.get(1).size());
-        Dim inner = rows.isEmpty() ? Dim.SINGLE : rows.remove(turned ? 1 : 0);
-        PackedAxis axis = limits.cooperative()
-                ? gpuAxis(inner, rows)
-                : PackedAxis.ofNeighbours(inner, PackedAxis.CPU_WIDTH, false);
+        Dim inner = rows.isEmpty() ? Dim.SINGLE : rows.removeFirst();
+        PackedAxis axis = limits.cooperative() ? gpuAxis(inner, rows) : cpuAxis(inner);
+        // Along a very short dimension a CPU would keep starting afresh, and a GPU's stores would be scattered.
+        long tooShort = limits.cooperative() ? GPU_SHORT_DIMENSION : PackedAxis.CPU_WIDTH;
+        Dim columns = Dim.SINGLE;
+        if (!axis.aligned() && !rows.isEmpty() && inner.size() < Math.min(tooShort, rows.getFirst().size())) {
+            if (limits.cooperative()) {
+                columns = inner;
+                axis = PackedAxis.spread(rows.removeFirst(), axis.width());
+            } else {
+                axis = cpuAxis(rows.set(0, inner));
+            }
+        }
         if (axis.aligned()) {
             variant.define("SPLAT", (inner.in() == 0 ? 1 : 0) | (inner.aux() == 0 ? 2 : 0));
         }
@@ -55,9 +61,10 @@ record Elementwise(Port in, @Nullable Port aux, Port out) {
         int group = limits.cooperative() ? limits.groupSize(GPU_GROUP) : 1;
         long tilePacks = limits.cooperative() ? 1 : Math.min(axis.packs(), CPU_PACKS_PER_ITEM);
         long tilesPerRow = Math.ceilDiv(axis.packs(), tilePacks);
-        long tiles = tilesPerRow * Dim.count(rows);
+        long tiles = columns.size() * tilesPerRow * Dim.count(rows);
         long tilesPerItem = limits.cooperative() ? 1 : CPU_PACKS_PER_ITEM / tilePacks;
 
+        boolean narrow = Port.allowNarrowIndex(limits, in, aux, out);
         List<Argument> arguments = new ArrayList<>(in.arguments());
         arguments.addAll(out.arguments());
         if (aux != null) {
@@ -67,14 +74,19 @@ record Elementwise(Port in, @Nullable Port aux, Port out) {
             arguments.add(factors);
         }
         arguments.add(new Struct()
-                .longs(tiles, tilesPerRow, tilePacks, tilesPerItem, secondFactor)
+                .longs(tiles, tilesPerRow, tilePacks, tilesPerItem, secondFactor, columns.size())
+                .streams(columns)
                 .axis(axis)
                 .walk(rows)
-                .value());
+                .value(narrow));
         plan.launch(
-                axis.define(variant).define("GROUP", group).kernel("elementwise"),
+                axis.define(variant).define("GROUP", group).flag("NARROW_INDEX", narrow).flag("INTERLEAVED", columns.size() > 1).kernel("elementwise"),
                 Range.ofGroups(Math.ceilDiv(tiles, tilesPerItem * group), group),
                 arguments);
+    }
+
+    private static PackedAxis cpuAxis(Dim dim) {
+        return PackedAxis.ofNeighbours(dim, PackedAxis.CPU_WIDTH, false);
     }
 
     private PackedAxis gpuAxis(Dim inner, List<Dim> rows) {

@@ -9,6 +9,7 @@ import io.gatun.internal.Plan;
 import io.gatun.internal.Planner;
 import io.gatun.internal.Range;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Plans the kernels of image.cl. An image's layout is that of the NCHW tensor that it holds. */
@@ -106,8 +107,9 @@ final class ImagePlanners {
                     new Argument.Direct(1),
                     Argument.Value.ofLongs(out.shape()),
                     Argument.Value.ofLongs(in.shape())));
+            Resize resize = options.forResult(Arrays.equals(in.shape(), out.shape()));
             for (Taps taps : List.of(
-                    Taps.ofHeight(options, in.size(2), out.size(2)), Taps.ofWidth(options, in.size(3), out.size(3)))) {
+                    Taps.ofHeight(resize, in.size(2), out.size(2)), Taps.ofWidth(resize, in.size(3), out.size(3)))) {
                 arguments.add(Tables.ints(plan, taps.outputs(), taps::first));
                 arguments.add(Tables.reals(plan, false, 2 * taps.outputs(), i -> taps.roundedWeight(i / 2, i % 2, false)));
             }

@@ -3,7 +3,9 @@ package io.gatun.ops;
 import io.gatun.DType;
 import io.gatun.internal.Argument;
 import io.gatun.internal.Layout;
+import io.gatun.internal.Limits;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A tensor that a kernel reads or writes, be it an operand or scratch memory, with its pointer and offset. */
 record Port(Layout layout, List<Argument> arguments) {
@@ -13,6 +15,15 @@ record Port(Layout layout, List<Argument> arguments) {
 
     static Port scratch(Argument.Scratch scratch, Layout layout) {
         return new Port(layout, List.of(scratch, Argument.Value.ofLongs(0)));
+    }
+
+    /** Whether a GPU can address all the tensors with 32 bits, with room for steps that overshoot the end. */
+    static boolean allowNarrowIndex(Limits limits, @Nullable Port... ports) {
+        boolean narrow = limits.cooperative();
+        for (Port port : ports) {
+            narrow &= port == null || port.layout.spanBytes() / port.type().byteSize() < (1 << 30);
+        }
+        return narrow;
     }
 
     DType type() {

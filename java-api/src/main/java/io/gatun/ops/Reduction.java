@@ -78,12 +78,12 @@ record Reduction(
     }
 
     /** {@code TENSOR_PARAMETERS} and {@code Constants} of reduce.cl, then {@code geometry}. */
-    List<Argument> arguments(Port target, Struct geometry) {
+    List<Argument> arguments(Port target, Argument geometry) {
         List<Argument> arguments = new ArrayList<>(in.arguments());
         arguments.addAll(target.arguments());
         arguments.addAll((aux == null ? in : aux).arguments());
         arguments.add(constants());
-        arguments.add(geometry.value());
+        arguments.add(geometry);
         return arguments;
     }
 

@@ -32,7 +32,7 @@ final class ReductionSteps {
         Dim along = spare.isEmpty() ? Dim.SINGLE : spare.remove(followsMemory ? 0 : Dim.longest(spare));
         if (spare.isEmpty()) {
             StrandLaunch whole = StrandLaunch.of(reduction, along, reduction.kept(), false, limits);
-            if (whole.chunks() == 1) {
+            if (whole.suffices()) {
                 whole.add(reduction.out(), plan);
                 return;
             }
@@ -98,7 +98,7 @@ final class ReductionSteps {
         List<Argument> arguments = new ArrayList<>(List.of(partials));
         arguments.addAll(target.arguments());
         arguments.add(reduction.constants());
-        arguments.add(new Struct().longs(vectors, parts, lanes).walk(kept).value());
+        arguments.add(new Struct().longs(vectors, parts, lanes).walk(kept).value(false));
         plan.launch(
                 variant.kernel("reduce_merge"), Range.ofGroups(Math.ceilDiv(vectors * lanes, group), group), arguments);
     }

@@ -1,6 +1,7 @@
 package io.gatun.ops;
 
 import io.gatun.DType;
+import io.gatun.internal.Argument;
 import io.gatun.internal.Limits;
 import io.gatun.internal.Plan;
 import io.gatun.internal.Range;
@@ -9,8 +10,13 @@ import java.util.List;
 
 /** Plans one launch of a kernel built on strands.cl, which reduces along one dimension with any strides. */
 final class StrandLaunch {
-    /** The packs that a work-item loads at a time, as in strands.cl. */
+    /** The packs that a work-item sums at a time, and that a normalise on a GPU can hold in registers. */
     private static final int BLOCK = 8;
+
+    /** A GPU's loop over many blocks does better with fewer registers and so more work-items. */
+    private static final int GPU_LOOP_BLOCK = Integer.getInteger("t.loopBlock", 4);
+
+    private static final int GPU_PACKS_PER_LANE = Integer.getInteger("t.perLane", 16);
 
     private static final int GPU_GROUP = Integer.getInteger("t.group", 256);
     private static final int GPU_MAX_GROUP = Integer.getInteger("t.maxGroup", 1024);
@@ -21,7 +27,7 @@ final class StrandLaunch {
     /** The packs side by side that make a group's reads long enough; a normalise gives some up to hold its vectors. */
     private static final int GPU_ACROSS = Integer.getInteger("t.across", 32);
 
-    private static final int GPU_NORMALIZE_ACROSS = Integer.getInteger("t.nacross", 8);
+    private static final int GPU_NORMALIZE_ACROSS = Integer.getInteger("t.nacross", 16);
 
     private static final long CPU_ELEMENTS_PER_ITEM = 1 << 15;
     private static final long CPU_ITEMS_PER_UNIT = 8;
@@ -42,13 +48,15 @@ final class StrandLaunch {
 
     private final List<Dim> walk;
     private final PackedAxis axis;
-    private final long steps;
+
+    /** Along one vector; a pack of columns takes one element of each. */
+    private final long packs;
 
     private int group = 1;
     private long lanes = 1;
     private long tilePacks = 1;
     private long unitsPerGroup;
-    private long chunkSteps;
+    private long chunkPacks;
 
     private StrandLaunch(Reduction reduction, Dim along, List<Dim> others, boolean partial, Limits limits) {
         this.reduction = reduction;
@@ -60,7 +68,7 @@ final class StrandLaunch {
         rows = !reduction.isMasked() && suitsRows();
         Dim packed = rows ? along : takeColumns();
         axis = limits.cooperative() ? gpuAxis(packed) : PackedAxis.ofNeighbours(packed, PackedAxis.CPU_WIDTH, false);
-        steps = rows ? axis.packs() : along.size();
+        packs = rows ? axis.packs() : along.size();
         if (limits.cooperative()) {
             shareOnGpu();
         } else {
@@ -72,7 +80,7 @@ final class StrandLaunch {
      * Chooses how to share out the work.
      *
      * @param others the dimensions that tell this launch's vectors apart
-     * @param partial whether to write partial sums; without, the launch is usable only if it has one chunk
+     * @param partial whether to write partial sums; without, the launch is usable only if it {@link #suffices}
      */
     static StrandLaunch of(Reduction reduction, Dim along, List<Dim> others, boolean partial, Limits limits) {
         return new StrandLaunch(reduction, along, others, partial, limits);
@@ -82,8 +90,15 @@ final class StrandLaunch {
         return value <= 1 ? 1 : Long.highestOneBit(value - 1) << 1;
     }
 
+    /** Whether this launch can do the whole job, and better than a split would. */
+    boolean suffices() {
+        // Reading twice in one kernel pays only where its stores fill whole sectors.
+        boolean scatters = limits.cooperative() && normalizes && !rows && !axis.aligned() && packs > lanes * BLOCK;
+        return chunks() == 1 && !scatters;
+    }
+
     long chunks() {
-        return Math.max(Math.ceilDiv(steps, chunkSteps), 1);
+        return Math.max(Math.ceilDiv(packs, chunkPacks), 1);
     }
 
     void add(Port target, Plan.Builder plan) {
@@ -92,22 +107,28 @@ final class StrandLaunch {
         if (limits.cooperative()) {
             files.add(1, "lanes.cl");
         }
-        DType type = reduction.in().type();
+        boolean narrow = Port.allowNarrowIndex(limits, reduction.in(), reduction.aux(), target);
+        boolean loops = !normalizes || packs > lanes * BLOCK;
         Variant variant = axis.define(reduction.variant(limits, partial, target.type(), files.toArray(new String[0])))
-                .type("IN", type)
-                .define("IN_BYTES", type.byteSize())
-                .flag("ROWS", rows);
+                .type("IN", reduction.in().type())
+                .flag("NARROW_INDEX", narrow)
+                .flag("ROWS", rows)
+                .flag("SCALE_IS_SPLAT", normalizes && axis.gap().aux() == 0)
+                .define("BLOCK", limits.cooperative() && loops ? GPU_LOOP_BLOCK : BLOCK);
         if (limits.cooperative()) {
-            // Only a normalise gains from knowing that its strands are one block: it then needs fewer registers.
-            variant.define("GROUP", group).flag("LONG_STRANDS", !normalizes || steps > lanes * BLOCK);
-        } else if (!rows && along.in() == 1 && axis.gap().in() == steps && steps <= CPU_MAX_SHUFFLED_LENGTH) {
-            variant.define("ROW_LENGTH", steps);
+            variant.define("GROUP", group).flag("LONG_STRANDS", loops);
+        } else if (!rows && along.in() == 1 && axis.gap().in() == packs && packs <= CPU_MAX_SHUFFLED_LENGTH) {
+            variant.define("ROW_LENGTH", packs);
         }
-        Struct geometry = new Struct()
-                .longs(units(), steps, chunkSteps, unitsPerRow(), tilePacks, unitsPerGroup, lanes)
-                .streams(rows ? axis.step() : along)
+        boolean stepsByPack = rows && axis.aligned();
+        long chunkSteps = rows && !stepsByPack ? chunkPacks * axis.width() : chunkPacks;
+        Argument geometry = new Struct()
+                .longs(units(), stepsByPack ? packs : along.size(), chunkSteps)
+                .longs(unitsPerRow(), tilePacks, unitsPerGroup, lanes)
+                .streams(stepsByPack ? axis.step() : along)
                 .axis(axis)
-                .walk(walk);
+                .walk(walk)
+                .value(narrow);
         plan.launch(
                 variant.kernel(name),
                 new Range(2, groups() * group, chunks(), 1, group, 1, 1),
@@ -135,21 +156,22 @@ final class StrandLaunch {
         Port in = reduction.in();
         Port out = reduction.out();
         boolean writesPacks = normalizes || (!partial && !rows);
-        int width = PackedAxis.alignedWidth(in.type(), writesPacks ? out.type() : in.type());
-        boolean aligned = packed.size() % width == 0
+        // Every stride that must be a whole number of packs, in one word.
+        long strides = packed.size();
+        for (Dim dim : walk) {
+            strides |= dim.in() | (writesPacks ? dim.out() : 0);
+        }
+        if (!rows) {
+            strides |= along.in() | (writesPacks ? along.out() : 0);
+        }
+        int widest = PackedAxis.alignedWidth(in.type(), writesPacks ? out.type() : in.type());
+        int width = (int) Long.lowestOneBit(strides | widest);
+        int spreadWidth = in.type() == DType.F64 ? 2 : GPU_SPREAD_WIDTH;
+        boolean aligned = width >= Math.min(spreadWidth, widest)
                 && packed.in() == 1
                 && in.layout().aligned()
                 && (!writesPacks || (packed.out() == 1 && out.layout().aligned()));
-        List<Dim> strided = new ArrayList<>(walk);
-        if (!rows) {
-            strided.add(along);
-        }
-        for (Dim dim : strided) {
-            aligned &= dim.in() % width == 0 && (!writesPacks || dim.out() % width == 0);
-        }
-        return aligned
-                ? PackedAxis.ofNeighbours(packed, width, true)
-                : PackedAxis.spread(packed, in.type() == DType.F64 ? 2 : GPU_SPREAD_WIDTH);
+        return aligned ? PackedAxis.ofNeighbours(packed, width, true) : PackedAxis.spread(packed, spreadWidth);
     }
 
     private void shareOnGpu() {
@@ -158,10 +180,13 @@ final class StrandLaunch {
         int largest = normalizes ? limits.groupSize((int) Math.min(GPU_MAX_GROUP, limits.localBytes() / 2 / sumBytes)) : usual;
         long wantedAcross = normalizes ? (axis.aligned() ? GPU_NORMALIZE_ACROSS : 2L * GPU_NORMALIZE_ACROSS) : GPU_ACROSS;
         long across = rows ? 1 : Math.min(powerOfTwoFrom(Math.min(axis.packs(), wantedAcross)), usual);
-        lanes = powerOfTwoFrom(Math.ceilDiv(steps, BLOCK));
+        long wantedItems = (long) limits.computeUnits() * GPU_GROUPS_PER_UNIT * usual;
+        // Long strands spread a work-item's fixed costs, as long as there are enough to fill the device.
+        long perLane = Math.clamp(units() * packs / wantedItems, GPU_LOOP_BLOCK, normalizes ? BLOCK : GPU_PACKS_PER_LANE);
+        lanes = powerOfTwoFrom(Math.ceilDiv(packs, normalizes && packs > perLane * usual / across ? BLOCK : perLane));
         if (rows) {
             // Fewer lanes than this would read less than a sector of memory from each row.
-            lanes = Math.max(lanes, Math.min(axis.aligned() ? 4 : 8, powerOfTwoFrom(steps)));
+            lanes = Math.max(lanes, Math.min(axis.aligned() ? 4 : 8, powerOfTwoFrom(packs)));
         }
         lanes = Math.min(lanes, largest / across);
         group = (int) Math.max(usual, lanes * across);
@@ -170,27 +195,27 @@ final class StrandLaunch {
             unitsPerGroup -= unitsPerGroup % axis.packs();
         }
         // One launch of half as many groups beats the two or three of a split.
-        long wantedGroups = (long) limits.computeUnits() * GPU_GROUPS_PER_UNIT * usual / group;
-        boolean enough = groups() * 2 >= wantedGroups || (!partial && steps <= 4 * lanes * BLOCK);
+        long wantedGroups = wantedItems / group;
+        boolean enough = groups() * 2 >= wantedGroups || (!partial && packs <= 4 * lanes * BLOCK);
         cutIntoChunks(enough ? 1 : Math.min(Math.ceilDiv(wantedGroups, groups()), GPU_MAX_CHUNKS), lanes * BLOCK);
     }
 
     private void shareOnCpu() {
         if (!rows) {
-            long packBytes = Math.max(steps, 1) * axis.width() * reduction.in().type().byteSize();
+            long packBytes = Math.max(packs, 1) * axis.width() * reduction.in().type().byteSize();
             long widest = normalizes ? Math.clamp(CPU_NORMALIZE_TILE_BYTES / packBytes, 8, CPU_TILE_PACKS) : CPU_TILE_PACKS;
             tilePacks = Math.ceilDiv(axis.packs(), Math.ceilDiv(axis.packs(), widest));
         }
         long stepElements = tilePacks * axis.width();
-        unitsPerGroup = Math.max(CPU_ELEMENTS_PER_ITEM / Math.max(steps * stepElements, 1), 1);
+        unitsPerGroup = Math.max(CPU_ELEMENTS_PER_ITEM / Math.max(packs * stepElements, 1), 1);
         long wantedItems = limits.computeUnits() * CPU_ITEMS_PER_UNIT;
         boolean enough = groups() >= (normalizes ? limits.computeUnits() : wantedItems);
-        long leastSteps = Math.ceilDiv(4 * CPU_ELEMENTS_PER_ITEM, stepElements * 2 * BLOCK) * 2 * BLOCK;
-        cutIntoChunks(enough ? 1 : Math.ceilDiv(wantedItems, groups()), leastSteps);
+        long leastPacks = Math.ceilDiv(4 * CPU_ELEMENTS_PER_ITEM, stepElements * 2 * BLOCK) * 2 * BLOCK;
+        cutIntoChunks(enough ? 1 : Math.ceilDiv(wantedItems, groups()), leastPacks);
     }
 
     private void cutIntoChunks(long wanted, long multiple) {
-        chunkSteps = Math.max(Math.ceilDiv(Math.ceilDiv(steps, wanted), multiple), 1) * multiple;
+        chunkPacks = Math.max(Math.ceilDiv(Math.ceilDiv(packs, wanted), multiple), 1) * multiple;
     }
 
     private long unitsPerRow() {

@@ -2,10 +2,11 @@ package io.gatun.ops;
 
 import io.gatun.internal.Argument;
 import io.gatun.internal.Layout;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 
-/** Writes a kernel's {@code Geometry} parameter, field by field. Every field is a long, so nothing is padded. */
+/** Writes a kernel's {@code Geometry} parameter, field by field. Every field is an {@code Index}, so nothing is padded. */
 final class Struct {
     private static final int MAX_FIELDS = 80;
 
@@ -38,7 +39,15 @@ final class Struct {
         return this;
     }
 
-    Argument value() {
-        return Argument.Value.ofLongs(Arrays.copyOf(fields, count));
+    /** Returns the struct, with fields of 32 bits if {@code narrow}. */
+    Argument value(boolean narrow) {
+        if (!narrow) {
+            return Argument.Value.ofLongs(Arrays.copyOf(fields, count));
+        }
+        ByteBuffer bytes = Argument.Value.allocate(count * Integer.BYTES);
+        for (int i = 0; i < count; i++) {
+            bytes.putInt((int) fields[i]);
+        }
+        return Argument.Value.of(bytes);
     }
 }

@@ -14,6 +14,7 @@ final class TileLaunch {
     /** From this many vectors side by side, work-items that take columns already read whole cache lines. */
     private static final long WIDE = 32;
 
+    private static final long MAX_CONSTANT_LENGTH = 4;
     private static final long MAX_BLOCK = 512;
 
     private TileLaunch() {}
@@ -39,9 +40,12 @@ final class TileLaunch {
 
         int group = limits.groupSize(GROUP);
         int loads = TILE_BYTES_PER_ITEM / reduction.real().byteSize();
-        boolean padded = block % 2 == 0;
+        boolean padded = block % 4 == 0;
         long blocksPerGroup = (long) group * loads / (padded ? block + 1 : block);
-        boolean small = block > 0 && along.size() <= MAX_LENGTH && inner.size() < WIDE && block <= MAX_BLOCK;
+        // Rows that wide loads can read are better shared sooner.
+        boolean wideLoads = along.size() % 4 == 0 && reduction.in().layout().aligned();
+        long longest = wideLoads ? MAX_LENGTH : 2 * MAX_LENGTH;
+        boolean small = block > 0 && along.size() <= longest && inner.size() < WIDE && block <= MAX_BLOCK;
         if (!dense || !small || blocksPerGroup == 0 || (long) group * TILE_BYTES_PER_ITEM > limits.localBytes()) {
             return false;
         }
@@ -50,17 +54,22 @@ final class TileLaunch {
                 .type("IN", reduction.in().type())
                 .flag("ROWS", true)
                 .flag("ALIGNED", false)
-                .define("V", 4)
+                .flag("PADDED", padded)
+                .flag("COLUMNS", hasInner)
+                .define("V", 2)
                 .define("LOADS", loads)
                 .define("GROUP", group);
+        if (!hasInner && along.size() <= MAX_CONSTANT_LENGTH) {
+            variant.define("ROW_LENGTH", along.size());
+        }
         Struct geometry = new Struct()
                 .longs(outer.size(), blocksPerGroup, along.size(), inner.size())
-                .longs(padded ? magic(block) : 0, inner.size() > 1 ? magic(inner.size()) : 0)
+                .longs(magic(block), magic(inner.size()))
                 .longs(outer.aux(), along.aux(), inner.aux());
         plan.launch(
                 variant.kernel("reduce_tile"),
                 Range.ofGroups(Math.ceilDiv(outer.size(), blocksPerGroup), group),
-                reduction.arguments(reduction.out(), geometry));
+                reduction.arguments(reduction.out(), geometry.value(false)));
         return true;
     }
 
