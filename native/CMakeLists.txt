@@ -63,7 +63,8 @@ if(NOT GATUN_SANITIZE)
 endif()
 
 if(GATUN_TESTS)
-  add_executable(gatun_launch_latency bench/launch_latency.c src/error.c src/opencl.c src/os/library.c)
+  add_executable(gatun_launch_latency
+    bench/command_line.c bench/launch_latency.c bench/workload.c src/error.c src/opencl.c src/os/library.c)
   target_include_directories(gatun_launch_latency PRIVATE include src)
 
   enable_testing()
