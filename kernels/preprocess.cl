@@ -90,7 +90,7 @@ static inline global const int *first_inputs(global const Pass *pass, global con
 /* Sums one pixel a byte at a time: for any strides, and for where wide loads would leave the picture. */
 static inline int4 sum_bytes(global const Job *job, global const uchar *tap, global const int4 *weights) {
     global const Pass *pass = &job->passes[ACROSS];
-    long4 channel = min((long4)(0, 1, 2, 3), job->channels - 1) * job->in_channel;
+    long4 channel = min((long4)(0, 1, 2, 3), (long4)(job->channels - 1)) * job->in_channel;
     int4 sum = 0;
     for (int k = 0; k < (int)pass->taps; k++, tap += job->in_pixel) {
         int weight = ((global const int *)(weights + k / 4 * pass->outputs))[k % 4];
