@@ -52,6 +52,15 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/python</directory>
+        <targetPath>io/gatun/benchmarks/peers</targetPath>
+        <includes>
+          <include>*.py</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

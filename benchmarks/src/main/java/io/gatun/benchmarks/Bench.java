@@ -2,7 +2,10 @@ package io.gatun.benchmarks;
 
 import io.gatun.Device;
 import io.gatun.GatunException;
+import io.gatun.benchmarks.latency.CBaseline;
 import io.gatun.benchmarks.latency.LatencyBenchmark;
+import io.gatun.benchmarks.latency.LatencyReport;
+import io.gatun.benchmarks.latency.Startup;
 import io.gatun.benchmarks.measure.RowBenchmark;
 import io.gatun.benchmarks.measure.Sweep;
 import io.gatun.benchmarks.peers.Peer;
@@ -10,6 +13,7 @@ import io.gatun.benchmarks.report.Chart;
 import io.gatun.benchmarks.report.Result;
 import io.gatun.benchmarks.report.Table;
 import io.gatun.benchmarks.report.Tsv;
+import io.gatun.benchmarks.stream.StreamReport;
 import io.gatun.benchmarks.work.Row;
 import io.gatun.benchmarks.work.SweepPoint;
 import java.io.IOException;
@@ -29,11 +33,17 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** The command line of the benchmarks. */
-@Command(name = "./dev bench", sortOptions = false, usageHelpWidth = 110,
+@Command(
+        name = "./dev bench",
+        sortOptions = false,
+        usageHelpWidth = 110,
         description = "Times Gatun's operators beside a plain copy and their peers.")
 @SuppressWarnings("NullAway.Init")
 public final class Bench implements Callable<Integer> {
-    @Parameters(paramLabel = "ROW", description = "The rows to run; all by default. With --sweep, parts of the points' names. With --chart, TSV files.")
+    @Parameters(
+            paramLabel = "ROW",
+            description =
+                    "The rows to run; all by default. With --sweep, parts of the points' names. With --chart, TSV files.")
     private List<String> names = new ArrayList<>();
 
     @Option(names = "--quick", description = "Take fewer samples, and leave the peers out.")
@@ -45,10 +55,20 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--tsv", paramLabel = "FILE", description = "Also write the table or the sweep to this file.")
     private @Nullable Path tsv;
 
+    @Option(
+            names = "--c-baseline",
+            paramLabel = "FILE",
+            description = "The program gatun_launch_latency, if it is not in bindings/target/native.")
+    private Path baselineProgram =
+            Path.of(System.getProperty("gatun.root", "."), "bindings/target/native/gatun_launch_latency");
+
     @CommandLine.ArgGroup
     private Instead instead = new Instead();
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
     boolean help;
 
     @Spec
@@ -59,9 +79,20 @@ public final class Bench implements Callable<Integer> {
         @Option(names = "--sweep", description = "Look for slow shapes, types and views, at equal bytes.")
         boolean sweep;
 
-        //MODES
+        @Option(
+                names = "--stream",
+                description = "Stream batches from host to host, and find the size at which the device pays.")
+        boolean stream;
+
+        @Option(names = "--latency", description = "Time one small call and its parts, beside C and JOCL.")
+        boolean latency;
+
+        @Option(names = "--startup", description = "Time a fresh process to its first result, beside C.")
+        boolean startup;
+
         @Option(names = "--chart", paramLabel = "FILE.svg", description = "Draw the shares of copy in TSV files.")
-        @Nullable Path chart;
+        @Nullable
+        Path chart;
     }
 
     public static void main(String[] arguments) {
@@ -78,7 +109,8 @@ public final class Bench implements Callable<Integer> {
                 })
                 .setExecutionExceptionHandler((failure, command, _) -> {
                     boolean usage = failure instanceof IllegalArgumentException;
-                    boolean explained = usage || failure instanceof IllegalStateException || failure instanceof GatunException;
+                    boolean explained =
+                            usage || failure instanceof IllegalStateException || failure instanceof GatunException;
                     command.getErr().println("bench: " + (explained ? failure.getMessage() : failure));
                     return usage ? CommandLine.ExitCode.USAGE : CommandLine.ExitCode.SOFTWARE;
                 });
@@ -86,14 +118,17 @@ public final class Bench implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (tsv != null && (Files.isDirectory(tsv) || !Files.isWritable(tsv.toAbsolutePath().resolveSibling(".")))) {
+        if (tsv != null
+                && (Files.isDirectory(tsv)
+                        || !Files.isWritable(tsv.toAbsolutePath().resolveSibling(".")))) {
             throw new IllegalArgumentException("cannot write " + tsv + "; expected a file in a writable folder");
         }
         if (instead.chart != null) {
             chart(instead.chart);
         } else if (instead.sweep) {
             sweep();
-        //CALLS
+        } else if (instead.stream || instead.latency || instead.startup) {
+            report();
         } else {
             table();
         }
@@ -106,10 +141,10 @@ public final class Bench implements Callable<Integer> {
                 : names.stream().map(Row::named).distinct().toList();
         Device device = announceDevice();
         List<Peer> peers = new ArrayList<>();
-        for (Peer peer : quick || noPeers ? List.<Peer>of() : List.<Peer>of()) {
-            peer.missing().ifPresentOrElse(why -> print(peer.name() + " is left out: " + why), () -> peers.add(peer));
+        for (Peer peer : quick || noPeers ? List.<Peer>of() : Peer.all(device, rows, baseline(device))) {
+            peer.missing().ifPresentOrElse(why -> print(peer.title() + " is left out: " + why), () -> peers.add(peer));
         }
-        Table table = new Table(21, peers.stream().map(Peer::name).toList());
+        Table table = new Table(21, peers.stream().map(Peer::title).toList());
         if (!peers.isEmpty()) {
             print("A peer's column is its time over Gatun's: above 1, Gatun is faster.");
         }
@@ -118,7 +153,9 @@ public final class Bench implements Callable<Integer> {
         for (Row row : rows) {
             Result own = row == Row.LATENCY ? LatencyBenchmark.measure(quick) : RowBenchmark.measure(row, quick);
             Map<String, Double> times = new HashMap<>();
-            peers.forEach(peer -> peer.millis(row).ifPresent(millis -> times.put(peer.name(), millis)));
+            peers.stream()
+                    .filter(peer -> peer.offers(row))
+                    .forEach(peer -> peer.millis(row).ifPresent(millis -> times.put(peer.title(), millis)));
             results.add(own.withPeers(times));
             print(table.line(results.getLast()));
             save(device, table, results);
@@ -145,6 +182,24 @@ public final class Bench implements Callable<Integer> {
         print(Table.worst(results));
     }
 
+    private void report() throws IOException {
+        if (!names.isEmpty() || tsv != null) {
+            throw new IllegalArgumentException("--stream, --latency and --startup take no rows and no --tsv");
+        }
+        Device device = announceDevice();
+        if (instead.stream) {
+            StreamReport.print(device, quick, this::print);
+        } else if (instead.latency) {
+            new LatencyReport(quick, this::print).print(baseline(device));
+        } else {
+            Startup.print(baseline(device), quick, this::print);
+        }
+    }
+
+    private CBaseline baseline(Device device) {
+        return new CBaseline(baselineProgram, device);
+    }
+
     private void chart(Path file) throws IOException {
         if (names.isEmpty() || tsv != null) {
             throw new IllegalArgumentException("--chart reads TSV files, as in: --chart shares.svg gpu.tsv cpu.tsv");
@@ -165,9 +220,10 @@ public final class Bench implements Callable<Integer> {
 
     private Device announceDevice() {
         Device device = Device.preferred();
-        print(device.name() + " (" + device.platform() + ", driver " + device.driver() + "), "
+        print(device.name() + " (" + device.platform() + "), "
                 + Runtime.getRuntime().availableProcessors() + " host cores, Java "
                 + Runtime.version().feature());
+        print("Driver: " + device.driver());
         return device;
     }
 

@@ -1,6 +1,10 @@
 package io.gatun.benchmarks.measure;
 
+import java.lang.module.ModuleFinder;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -11,7 +15,13 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs one JMH benchmark method, quietly. */
 public final class Jmh {
-    public static final String VECTOR_API = "--add-modules=jdk.incubator.vector";
+    private static final String VECTOR_MODULE = "jdk.incubator.vector";
+
+    public static final String VECTOR_API = "--add-modules=" + VECTOR_MODULE;
+
+    /** JMH uses {@code Unsafe}, which newer JVMs warn of in every fork. */
+    static final List<String> QUIET =
+            Runtime.version().feature() >= 23 ? List.of("--sun-misc-unsafe-memory-access=allow") : List.of();
 
     private Jmh() {}
 
@@ -31,8 +41,17 @@ public final class Jmh {
     }
 
     /** The fork inherits this JVM's options. */
-    public static ChainedOptionsBuilder forked(ChainedOptionsBuilder options) {
-        return options.forks(1).jvmArgsAppend("-Dgatun.profile=false");
+    public static ChainedOptionsBuilder forked(ChainedOptionsBuilder options, String... jvmOptions) {
+        return options.forks(1)
+                .jvmArgsAppend(
+                        Stream.concat(QUIET.stream(), Stream.of(jvmOptions)).toArray(String[]::new));
+    }
+
+    /** Why a fork could not use the Vector API, if it could not. */
+    public static Optional<String> missingVectorApi() {
+        return ModuleFinder.ofSystem().find(VECTOR_MODULE).isPresent()
+                ? Optional.empty()
+                : Optional.of("this Java has no module " + VECTOR_MODULE);
     }
 
     public static RunResult run(ChainedOptionsBuilder options) {

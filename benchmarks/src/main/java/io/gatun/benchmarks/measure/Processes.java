@@ -25,14 +25,17 @@ public final class Processes {
 
     /** The lines that {@code command} prints. */
     public static List<String> output(List<String> command) {
+        return output(new ProcessBuilder(command));
+    }
+
+    static List<String> output(ProcessBuilder program) {
         try {
-            Process process = new ProcessBuilder(command)
-                    .redirectError(ProcessBuilder.Redirect.INHERIT)
-                    .start();
+            Process process =
+                    program.redirectError(ProcessBuilder.Redirect.INHERIT).start();
             String text = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
             int status = process.onExit().join().exitValue();
             if (status != 0) {
-                throw new IllegalStateException(command.getFirst() + " failed with exit status " + status);
+                throw new IllegalStateException(program.command().getFirst() + " failed with exit status " + status);
             }
             return text.lines().toList();
         } catch (IOException failure) {

@@ -14,7 +14,8 @@ public final class Samples {
     }
 
     public static double median(int count, DoubleSupplier sample) {
-        return median(IntStream.range(0, count).mapToDouble(_ -> sample.getAsDouble()).toArray());
+        return median(
+                IntStream.range(0, count).mapToDouble(_ -> sample.getAsDouble()).toArray());
     }
 
     /** The wall-clock milliseconds of one run. */

@@ -16,8 +16,9 @@ public final class Sweep {
         List<SweepPoint> all = SweepPoint.all(device.isGpu() ? 512 << 20 : 128 << 20, device.supportsF64());
         for (String filter : filters) {
             if (all.stream().noneMatch(point -> point.label().contains(filter))) {
-                throw new IllegalArgumentException("no point of the sweep has \"" + filter
-                        + "\" in its name; expected part of a name such as " + all.getFirst().label());
+                throw new IllegalArgumentException(
+                        "no point of the sweep has \"" + filter + "\" in its name; expected part of a name such as "
+                                + all.getFirst().label());
             }
         }
         return all.stream()
@@ -29,7 +30,8 @@ public final class Sweep {
     public static Result measure(SweepPoint point, boolean quick) {
         Workbench bench = Workbench.shared();
         List<Trial> pair = List.of(
-                new Trial(bench, "the copy kernel", Work.Copy.moving(point.work().bytes()), 0),
+                new Trial(
+                        bench, "the copy kernel", Work.Copy.moving(point.work().bytes()), 0),
                 new Trial(bench, point.label(), point.work(), point.skew()));
         double[] wall = new double[2 * (quick ? 3 : 11)];
         Runnable calls = () -> Arrays.setAll(wall, i -> Samples.millis(pair.get(i % 2)::call));

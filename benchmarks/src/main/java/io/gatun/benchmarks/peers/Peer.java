@@ -1,16 +1,39 @@
 package io.gatun.benchmarks.peers;
 
+import io.gatun.Device;
+import io.gatun.benchmarks.latency.CBaseline;
 import io.gatun.benchmarks.work.Row;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
 /** Another way to do the rows' work. */
 public interface Peer {
-    String name();
+    String title();
 
-    /** The median milliseconds, or nothing where the peer has no natural way to do the row's work. */
-    OptionalDouble millis(Row row);
+    /** Whether the peer has a natural way to do the row's work. */
+    boolean offers(Row row);
 
     /** Why the peer cannot run here, if it cannot. */
     Optional<String> missing();
+
+    /** The median time, or nothing if the peer failed and has said why. */
+    OptionalDouble millis(Row row);
+
+    /** The peers of a device that offer any of {@code rows}. */
+    static List<Peer> all(Device device, List<Row> rows, CBaseline baseline) {
+        List<Peer> peers = new ArrayList<>();
+        if (device.isGpu()) {
+            Script torch = new Script("torch_rows.py", rows, true);
+            peers.add(torch.peer("PyTorch eager"));
+            peers.add(torch.peer("torch.compile"));
+        } else {
+            peers.addAll(List.of(HostPeer.values()));
+            peers.add(new Script("pillow_rows.py", List.of(Row.PREPROCESS), false).peer("Pillow"));
+        }
+        peers.add(new RawLaunch(baseline));
+        peers.removeIf(peer -> rows.stream().noneMatch(peer::offers));
+        return peers;
+    }
 }

@@ -28,7 +28,8 @@ public record Table(int labelWidth, List<String> peers) {
 
     /** A peer's mean is over the rows that it has; their number follows it unless that is all of them. */
     public String geometricMeans(List<Result> results) {
-        double share = geometricMean(results.stream().mapToDouble(Result::shareOfCopy)).orElseThrow();
+        double share =
+                geometricMean(results.stream().mapToDouble(Result::shareOfCopy)).orElseThrow();
         return line("geometric mean of " + results.size(), "", "", percent(share), peer -> {
             double[] ratios = results.stream()
                     .flatMapToDouble(result -> result.ratio(peer).stream())
@@ -55,7 +56,8 @@ public record Table(int labelWidth, List<String> peers) {
     }
 
     private String line(String label, String millis, String rate, String share, Function<String, String> peerCell) {
-        StringBuilder line = new StringBuilder(format("%-" + labelWidth + "s %9s %8s %14s", label, millis, rate, share));
+        StringBuilder line =
+                new StringBuilder(format("%-" + labelWidth + "s %9s %8s %14s", label, millis, rate, share));
         for (String peer : peers) {
             line.append(format("  %" + Math.max(COLUMN, peer.length()) + "s", peerCell.apply(peer)));
         }

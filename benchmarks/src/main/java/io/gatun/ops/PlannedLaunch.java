@@ -1,0 +1,103 @@
+package io.gatun.ops;
+
+import io.gatun.Context;
+import io.gatun.DType;
+import io.gatun.Device;
+import io.gatun.internal.Argument;
+import io.gatun.internal.DeviceInfo;
+import io.gatun.internal.Layout;
+import io.gatun.internal.Limits;
+import io.gatun.internal.Plan;
+import io.gatun.internal.Range;
+import io.gatun.internal.Step;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The launch behind a small {@code normalizeInto}, spelled out so that C can repeat it. This class is in the library's
+ * package to reach the planner, so it works on the class path only.
+ */
+public record PlannedLaunch(
+        String source, String kernel, String options, String global, String local, List<String> arguments) {
+
+    /** Normalises one row of {@code width} floats. */
+    public static PlannedLaunch ofNormalize(Device device, int width) throws IOException {
+        Layout row = Layout.dense(DType.F32, 1, width);
+        Plan.Builder plan = new Plan.Builder();
+        try (Context context = Context.open(device)) {
+            Limits limits = (Limits) field(field(field(context, "engine"), "settings"), "limits");
+            new NormalizePlanner(Normalize.over(-1)).plan(List.of(row), row, limits, plan);
+        }
+        List<Step> steps = plan.build().steps();
+        if (steps.size() != 1 || !(steps.getFirst() instanceof Step.Launch launch)) {
+            throw new IllegalStateException("a small normalise takes the steps " + steps + "; expected one launch");
+        }
+        Range range = launch.range();
+        return new PlannedLaunch(
+                source(launch.kernel().files()),
+                launch.kernel().name(),
+                launch.kernel().options() + " -w"
+                        + (hasExactDivideSqrt(device) ? " -cl-fp32-correctly-rounded-divide-sqrt" : ""),
+                grid(range, range.x(), range.y(), range.z()),
+                grid(range, range.groupX(), range.groupY(), range.groupZ()),
+                launch.arguments().stream()
+                        .flatMap(argument -> spelled(argument, row.spanBytes()))
+                        .toList());
+    }
+
+    private static Stream<String> spelled(Argument argument, long operandBytes) {
+        return switch (argument) {
+            case Argument.Operand _ -> Stream.of("buffer:" + operandBytes, "long:0");
+            case Argument.Direct _ -> Stream.of("buffer:" + operandBytes);
+            case Argument.Local local -> Stream.of("local:" + local.bytes());
+            case Argument.Value value -> Stream.of("bytes:" + HexFormat.of().formatHex((byte[]) field(value, "bytes")));
+            default -> throw new IllegalStateException("C cannot repeat a launch with the argument " + argument);
+        };
+    }
+
+    private static String grid(Range range, long... sizes) {
+        return Arrays.stream(sizes)
+                .limit(range.dimensions())
+                .mapToObj(Long::toString)
+                .collect(Collectors.joining(","));
+    }
+
+    private static String source(List<String> files) throws IOException {
+        StringBuilder source = new StringBuilder();
+        for (String file : files) {
+            try (InputStream text = Ops.class.getResourceAsStream("/io/gatun/kernels/" + file)) {
+                source.append(new String(Objects.requireNonNull(text, file).readAllBytes(), StandardCharsets.UTF_8));
+            }
+        }
+        return source.toString();
+    }
+
+    private static boolean hasExactDivideSqrt(Device device) {
+        try {
+            Method query = DeviceInfo.class.getDeclaredMethod("hasExactDivideSqrt");
+            query.setAccessible(true);
+            return (boolean) query.invoke(field(device, "info"));
+        } catch (ReflectiveOperationException failure) {
+            throw new LinkageError("DeviceInfo has changed", failure);
+        }
+    }
+
+    private static Object field(Object owner, String name) {
+        try {
+            Field field = owner.getClass().getDeclaredField(name);
+            field.setAccessible(true);
+            return field.get(owner);
+        } catch (ReflectiveOperationException failure) {
+            throw new LinkageError(owner.getClass() + " has no field " + name, failure);
+        }
+    }
+}
