@@ -1,4 +1,8 @@
-/** The operators, in {@link io.gatun.ops.Ops}, and their options. */
+/**
+ * The operators, in {@link io.gatun.ops.Ops}, and their options.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package io.gatun.ops;
 
