@@ -33,8 +33,8 @@ final class OperatorTable {
     private static final int SAMPLES = 7;
     private static final int CALLS_PER_SAMPLE = 3;
     private static final String COPY = """
-            __kernel void copy(__global const float *in, __global float *out) {
-                vstore4(vload4(get_global_id(0), in), get_global_id(0), out);
+            __kernel void copy(__global const float4 *in, __global float4 *out) {
+                out[get_global_id(0)] = in[get_global_id(0)];
             }
             """;
 
@@ -114,7 +114,7 @@ final class OperatorTable {
     /** The first row is the copy. */
     static boolean print(Context context, List<Row> rows, PrintStream out) {
         Device device = context.device();
-        out.printf("%nDevice: %s (%s, driver %s)%n%n", device.name(), device.platform(), device.driver());
+        out.printf("%nDevice: %s (%s)%n%n", device.name(), device.platform());
         out.printf("%-22s %-20s %8s %14s %12s%n", "operator", "f32 input", "GB/s", "share of copy", "worst error");
         double copySpeed = 0;
         boolean allRight = true;
