@@ -108,6 +108,7 @@ register_nvidia_driver() {
 }
 
 need_device() {
+    need_jdk # First, since without one the rest is wasted.
     have_library libOpenCL.so.1 || install_packages ocl-icd-libopencl1
     [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || register_nvidia_driver
     [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] && return
