@@ -72,12 +72,13 @@ public final class Conformance {
         List<Tensor> inputs = new ArrayList<>();
         try {
             Tolerance tolerance = Tolerance.parse(test.tolerance());
+            Operators.Operator operator = Operators.named(test.op());
             for (Path file : test.inputFiles(folder)) {
                 inputs.add(test.op().equals("decode") ? Pictures.read(context, file) : Npy.read(context, file));
             }
             Params params = new Params(test.params());
             try (Tensor expected = Npy.read(context, folder.resolve(test.expected()));
-                    Tensor actual = Operators.apply(test.op(), inputs, params)) {
+                    Tensor actual = operator.apply(inputs, params)) {
                 params.requireAllTaken();
                 return tolerance.mismatch(actual, expected);
             }

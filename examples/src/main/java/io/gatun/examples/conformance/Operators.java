@@ -13,34 +13,54 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.LongStream;
 
 /** Translates a case's operator and parameters into a call. */
 final class Operators {
     private Operators() {}
 
-    /** A picture is decoded as it is read, so the result of {@code decode} is its input. */
-    static Tensor apply(String op, List<Tensor> inputs, Params params) {
-        boolean binary = op.equals("hypot") || op.equals("pool") || (op.equals("normalize") && inputs.size() > 1);
-        if (inputs.size() != (binary ? 2 : 1)) {
-            throw new IllegalArgumentException(op + " has " + inputs.size() + " inputs; expected " + (binary ? 2 : 1));
-        }
-        Tensor x = inputs.getFirst();
-        return switch (op) {
-            case "hypot" -> Ops.hypot(x, inputs.get(1));
-            case "length" -> Ops.length(x, axes(params));
-            case "mean" -> Ops.mean(x, axes(params));
-            case "normalize" -> {
-                Normalize options = withEpsilon(Normalize.over(params.integers("axes")), params);
-                yield binary ? Ops.normalize(x, withRank(inputs.get(1), x.rank()), options) : Ops.normalize(x, options);
+    /** A call, and how many inputs it takes. */
+    record Operator(int fewest, int most, BiFunction<List<Tensor>, Params, Tensor> call) {
+        Tensor apply(List<Tensor> inputs, Params params) {
+            if (inputs.size() < fewest || inputs.size() > most) {
+                throw new IllegalArgumentException("the case has " + inputs.size() + " inputs; expected "
+                        + (fewest == most ? "" : fewest + " or ") + most);
             }
-            case "pool" -> Ops.pool(x, inputs.get(1), withEpsilon(Normalize.over(-1), params));
-            case "resize" -> Ops.resize(x, onnxResize(params));
-            case "resize_pillow" -> Ops.resize(x, sized(named(Method.class, "PILLOW_", params.text("filter")), params));
-            case "preprocess" -> preprocess(x, params);
-            case "decode" -> x;
+            return call.apply(inputs, params);
+        }
+    }
+
+    static Operator named(String op) {
+        return switch (op) {
+            case "hypot" -> new Operator(2, 2, (in, _) -> Ops.hypot(in.get(0), in.get(1)));
+            case "length" -> unary((x, params) -> Ops.length(x, axes(params)));
+            case "mean" -> unary((x, params) -> Ops.mean(x, axes(params)));
+            case "normalize" -> new Operator(1, 2, Operators::normalize);
+            case "pool" -> new Operator(2, 2, Operators::pool);
+            case "resize" -> unary((x, params) -> Ops.resize(x, onnxResize(params)));
+            case "resize_pillow" -> unary((x, params) -> Ops.resize(x, pillowResize(params)));
+            case "preprocess" -> unary(Operators::preprocess);
+            // A picture is decoded as it is read.
+            case "decode" -> unary((picture, _) -> picture);
             default -> throw new IllegalArgumentException("unknown operator '" + op + "'");
         };
+    }
+
+    private static Operator unary(BiFunction<Tensor, Params, Tensor> call) {
+        return new Operator(1, 1, (inputs, params) -> call.apply(inputs.getFirst(), params));
+    }
+
+    private static Tensor normalize(List<Tensor> inputs, Params params) {
+        Tensor x = inputs.getFirst();
+        Normalize options = withEpsilon(Normalize.over(params.integers("axes")), params);
+        return inputs.size() == 1
+                ? Ops.normalize(x, options)
+                : Ops.normalize(x, withRank(inputs.get(1), x.rank()), options);
+    }
+
+    private static Tensor pool(List<Tensor> inputs, Params params) {
+        return Ops.pool(inputs.get(0), inputs.get(1), withEpsilon(Normalize.over(-1), params));
     }
 
     private static Axes axes(Params params) {
@@ -67,7 +87,7 @@ final class Operators {
                 "filter", Map.of("nearest", Method.NEAREST, "linear", Method.LINEAR, "cubic", Method.CUBIC));
         Resize resize = sized(filter, params);
         if (filter == Method.NEAREST) {
-            resize = resize.rounding(named(Rounding.class, "", params.text("nearest")));
+            resize = resize.rounding(constant(Rounding.class, params.text("nearest")));
         } else if (filter == Method.CUBIC) {
             resize = resize.cubicCoefficient(params.number("cubic_a"));
         }
@@ -77,7 +97,7 @@ final class Operators {
             double[] offset = params.pair("offset");
             resize = resize.affine(step[0], offset[0], step[1], offset[1]);
         } else {
-            resize = resize.coordinates(named(Coordinates.class, "", coordinates));
+            resize = resize.coordinates(constant(Coordinates.class, coordinates));
         }
         if (params.has("scales")) {
             double[] scales = params.pair("scales");
@@ -85,6 +105,10 @@ final class Operators {
         }
         resize = params.flag("antialias") ? resize.antialias() : resize;
         return params.flag("exclude_outside") ? resize.excludeOutside() : resize;
+    }
+
+    private static Resize pillowResize(Params params) {
+        return sized(constant(Method.class, "PILLOW_" + params.text("filter")), params);
     }
 
     private static Resize sized(Method method, Params params) {
@@ -103,7 +127,7 @@ final class Operators {
         }
     }
 
-    private static <E extends Enum<E>> E named(Class<E> type, String prefix, String name) {
-        return Enum.valueOf(type, prefix + name.toUpperCase(Locale.ROOT));
+    private static <E extends Enum<E>> E constant(Class<E> type, String name) {
+        return Enum.valueOf(type, name.toUpperCase(Locale.ROOT));
     }
 }

@@ -49,7 +49,7 @@ class ConformanceTest {
                 file|hypot||x.npy,z.npy||right.npy|ulp=2
                 count|hypot||x.npy,y.npy,y.npy||right.npy|ulp=2
                 param|hypot||x.npy,y.npy|fast=1|right.npy|ulp=2
-                op|softmax||x.npy||right.npy|ulp=2
+                op|softmax||picture.png||right.npy|ulp=2
                 short|hypot
                 """));
         assertLinesMatch(
@@ -69,9 +69,14 @@ class ConformanceTest {
 
     @Test
     void readsATableAsASpreadsheetSavesItAndSelectsByOperator() throws IOException {
-        String table = "\uFEFFOp|Name|Inputs|Params|Expected|Tolerance|\r\n||||||\r\n"
-                + "hypot|good|\"x.npy,y.npy\"||right.npy |\"rtol=1e-6,atol=0\"|\r\nsoftmax|other\r\n\r\n";
-        assertTrue(run(table, "hypot"));
+        String table = """
+                Op|Name|Inputs|Params|Expected|Tolerance|
+                ||||||
+                hypot|good|"x.npy,y.npy"||right.npy |"rtol=1e-6,atol=0"|
+                softmax|other
+
+                """;
+        assertTrue(run("\uFEFF" + table.replace("\n", "\r\n"), "hypot"));
         assertEquals(
                 "1 passed, 0 failed", output.toString(UTF_8).lines().toList().getLast());
     }
