@@ -8,7 +8,7 @@ source "$root/tools/setup.sh"
 source "$root/tools/build.sh"
 cd "$root"
 
-mapfile -t c_files < <(find native -name '*.[ch]')
+mapfile -t c_files < <(find native kernels -name '*.[ch]' -o -name '*.cl')
 
 format() {
     need_programs clang-format

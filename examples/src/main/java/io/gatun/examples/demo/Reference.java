@@ -42,8 +42,10 @@ final class Reference {
     static LongToDoubleFunction doubled(MemorySegment x, int side) {
         return i -> {
             long plane = i / (4L * side * side) * side * side;
-            double row = Math.clamp((double) (i / (2L * side) % (2L * side)) / 2 - 0.25, 0, side - 1);
-            double column = Math.clamp((double) (i % (2L * side)) / 2 - 0.25, 0, side - 1);
+            long outRow = i / (2L * side) % (2L * side);
+            long outColumn = i % (2L * side);
+            double row = Math.clamp(outRow / 2.0 - 0.25, 0, side - 1);
+            double column = Math.clamp(outColumn / 2.0 - 0.25, 0, side - 1);
             double above = between(x, plane + (long) row * side, column);
             double below = between(x, plane + (long) Math.ceil(row) * side, column);
             return above + (below - above) * (row - Math.floor(row));
