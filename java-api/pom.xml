@@ -12,6 +12,11 @@
   <artifactId>gatun</artifactId>
   <name>Gatun</name>
 
+  <properties>
+    <!-- CI sets this, so that a tag which matches no test cannot pass. -->
+    <gatun.requireTests>false</gatun.requireTests>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.gatun</groupId>
@@ -30,6 +35,12 @@
       </resource>
     </resources>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <failIfNoTests>${gatun.requireTests}</failIfNoTests>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>

@@ -46,8 +46,8 @@ final class Reference {
             long outColumn = i % (2L * side);
             double row = Math.clamp(outRow / 2.0 - 0.25, 0, side - 1);
             double column = Math.clamp(outColumn / 2.0 - 0.25, 0, side - 1);
-            double above = between(x, plane + (long) row * side, column);
-            double below = between(x, plane + (long) Math.ceil(row) * side, column);
+            double above = between(x, plane + ((long) row) * side, column);
+            double below = between(x, plane + ((long) Math.ceil(row)) * side, column);
             return above + (below - above) * (row - Math.floor(row));
         };
     }
