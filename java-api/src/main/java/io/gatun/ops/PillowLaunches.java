@@ -89,7 +89,7 @@ final class PillowLaunches {
 
         long offset = in.offset + downTaps.lowest() * lineStride + acrossTaps.lowest() * pixelStride;
         long span = (lines - 1) * lineStride
-                + (acrossTaps.inputs() - 1) * pixelStride
+                + (acrossTaps.inputs() - 1L) * pixelStride
                 + from.channels().reach()
                 + 1;
         if (in.operand >= SOURCES) {
@@ -112,7 +112,7 @@ final class PillowLaunches {
 
     /** Returns the groups that each picture takes. */
     private long addPass(long firstGroup, long units, Extent extent) {
-        long groups = Math.ceilDiv(units, groupSize * unitsPerItem);
+        long groups = Math.ceilDiv(units, (long) groupSize * unitsPerItem);
         Table table = table(extent);
         put(firstGroup, groups, extent.visible(), table.taps.fours(), table.taps.taps(), table.at);
         put(extent.margin(), extent.frame());
@@ -122,7 +122,7 @@ final class PillowLaunches {
     private static long shifts(int[] picks) {
         long shifts = 0;
         for (int channel = 0; channel < picks.length; channel++) {
-            shifts |= (long) (Byte.SIZE * picks[channel]) << (Byte.SIZE * channel);
+            shifts |= ((long) Byte.SIZE * picks[channel]) << (Byte.SIZE * channel);
         }
         return shifts;
     }

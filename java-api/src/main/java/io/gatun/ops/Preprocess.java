@@ -250,7 +250,7 @@ public final class Preprocess implements Serializable {
 
     @Override
     public int hashCode() {
-        return 31 * (31 * filter.ordinal() + framing.height()) + framing.width();
+        return 31 * (31 * filter.name().hashCode() + framing.height()) + framing.width();
     }
 
     @Override

@@ -255,7 +255,7 @@ public final class Resize implements Serializable {
 
     @Override
     public int hashCode() {
-        return 31 * (31 * sampling.method().ordinal() + height.hashCode()) + width.hashCode();
+        return 31 * (31 * sampling.method().name().hashCode() + height.hashCode()) + width.hashCode();
     }
 
     @Override

@@ -52,7 +52,12 @@ final class PillowReference {
     }
 
     private static double radius(Method method) {
-        return method == Method.PILLOW_BOX ? 0.5 : method.ordinal() - Method.PILLOW_BOX.ordinal();
+        return switch (method) {
+            case PILLOW_BOX -> 0.5;
+            case PILLOW_BILINEAR -> 1;
+            case PILLOW_BICUBIC -> 2;
+            default -> 3;
+        };
     }
 
     private static double kernel(Method method, double x) {

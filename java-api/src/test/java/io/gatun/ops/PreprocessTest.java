@@ -33,6 +33,7 @@ class PreprocessTest {
     @Parameter
     KernelShape shape;
 
+    @SuppressWarnings("ArrayRecordComponent") // never compared
     private record Picture(int height, int width, int channels, double[] levels) {
         static Picture random(Random random, int height, int width, int channels) {
             return new Picture(

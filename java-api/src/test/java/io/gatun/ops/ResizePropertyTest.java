@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ResizePropertyTest {
     private static final int CASES = Integer.getInteger("gatun.test.cases", 100);
 
+    @SuppressWarnings("ArrayRecordComponent") // never compared
     private record Case(int batch, int channels, int rank, boolean channelsLast, int[] from, int[] to) {
         static Case random(Random random) {
             int rank = 2 + Math.min(random.nextInt(5), 2);
@@ -69,7 +70,7 @@ class ResizePropertyTest {
     @MethodSource("shapesAndTypes")
     void matchesTheFormulas(KernelShape shape, DType type) {
         for (int i = 0; i < CASES; i++) {
-            long seed = 1000L * CASES * type.ordinal() + i;
+            long seed = 1000L * CASES * Checks.FLOATS_AND_U8.indexOf(type) + i;
             Random random = new Random(seed * 0x9E3779B97F4A7C15L);
             Case sizes = Case.random(random);
             check(shape.context(), type, sizes, randomResize(random, sizes), random, seed);

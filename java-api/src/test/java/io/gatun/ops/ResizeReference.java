@@ -17,6 +17,7 @@ final class ResizeReference {
      * @param scales for each value, what its error is measured against: (taps + 4) times the weights' gain times the
      *     largest tap
      */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
     record Result(double[] values, double[] scales) {}
 
     private ResizeReference() {}
