@@ -23,9 +23,10 @@ lint() {
     shellcheck --external-sources dev .ci/run "${scripts[@]}"
     clang-format --dry-run --Werror "${c_files[@]}"
     maven -Plint test-compile "$@"
-    # clang-tidy reads the compile commands that the build above wrote.
+    # clang-tidy reads the compile commands that the build above wrote. Unless its settings are named, it
+    # passes over a mistake in them and checks almost nothing.
     find native -name '*.c' -print0 |
-        xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet --warnings-as-errors='*' -p bindings/target/native
+        xargs -0 -n 4 -P "$(nproc)" clang-tidy --config-file=.clang-tidy --quiet --warnings-as-errors='*' -p bindings/target/native
     say "The checks found nothing."
 }
 
