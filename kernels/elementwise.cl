@@ -58,8 +58,8 @@ INLINE void do_pack(Tensors tensors, Streams at, Streams gap, int count) {
 #ifdef HYPOT
     result = hypot_of(result, READ(in, IN, tensors.aux + at.aux, gap.aux, 2));
 #elif defined(SCALE)
-    result *= read_factor(tensors.factors + at.slot, gap.slot, count);
-    result *= read_factor(tensors.factors + at.slot + tensors.second_factor, gap.slot, count);
+    result *= READ(factor, FACTOR, tensors.factors + at.slot, gap.slot, 4);
+    result *= READ(factor, FACTOR, tensors.factors + at.slot + tensors.second_factor, gap.slot, 4);
 #if SCALED
     result *= READ(in, IN, tensors.aux + at.aux, gap.aux, 2);
 #endif

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Creates buffers and keeps a bounded number of closed ones, as fresh memory is several times slower to first write. */
 final class BufferPool {
     private static final int MAX_IDLE_BUFFERS = 128;
+    private static final int MAX_IN_FLIGHT = 4;
     private static final int SIZES_PER_DOUBLING = 8;
 
     private final Host host;
@@ -61,8 +62,8 @@ final class BufferPool {
     }
 
     /**
-     * Takes a buffer that no queued work touches, so that the host can write it. While just one is in flight it returns
-     * null: a second lets the host fill one as the other crosses the bus.
+     * Takes a buffer that no queued work touches, so that the host can write it. While only a few are in flight it
+     * returns null rather than wait, so that the host can work on one as others cross the bus in both directions.
      */
     @Nullable
     Buffer reuseQuiet(Buffer.Form form) {
@@ -77,7 +78,7 @@ final class BufferPool {
                 busy++;
             }
         }
-        if (busy < 2) {
+        if (busy < MAX_IN_FLIGHT) {
             return null;
         }
         host.await(idle.get(oldestBusy));

@@ -56,10 +56,18 @@ final class LaunchEncoder {
     void submit(MemorySegment[] slots) {
         launch.putLong(gatun_launch.argument_count$offset(), arguments);
         MemorySegment error = host.error.segment;
-        host.error.check(
-                onHost
-                        ? gatun_h.gatun_launch_on_host(launch.segment, slots[0], slots[1], slots[2], slots[3], error)
-                        : gatun_h.gatun_launch_queued(launch.segment, error));
+        try {
+            host.error.check(
+                    onHost
+                            ? gatun_h.gatun_launch_on_host(launch.segment, slots[0], slots[1], slots[2], slots[3], error)
+                            : gatun_h.gatun_launch_queued(launch.segment, error));
+        } catch (AssertionError fromBindings) {
+            // This is how the generated code reports an arena that was closed just before the downcall.
+            if (fromBindings.getCause() instanceof IllegalStateException closed) {
+                throw new IllegalStateException(Storage.ARENA_CLOSED, closed);
+            }
+            throw fromBindings;
+        }
     }
 
     private int addValue(int bytes) {

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The memory that a tensor shares with its views. Its state is guarded by the context's lock. */
 final class Storage {
+    static final String ARENA_CLOSED = "the arena of the wrapped segment is closed";
+
     final Engine engine;
 
     /** Null for wrapped memory and for an empty tensor. */
@@ -51,7 +53,7 @@ final class Storage {
 
     static void requireAccessible(MemorySegment segment) {
         if (!segment.scope().isAlive()) {
-            throw new IllegalStateException("the arena of the wrapped segment is closed");
+            throw new IllegalStateException(ARENA_CLOSED);
         }
         if (!segment.isAccessibleBy(Thread.currentThread())) {
             throw new WrongThreadException("the wrapped segment is confined to another thread; use a shared arena");

@@ -55,7 +55,7 @@ record Elementwise(Port in, @Nullable Port aux, Port out) {
             }
         }
         if (axis.aligned()) {
-            variant.define("SPLAT", (inner.in() == 0 ? 1 : 0) | (inner.aux() == 0 ? 2 : 0));
+            variant.define("SPLAT", (inner.in() == 0 ? 1 : 0) | (inner.aux() == 0 ? 2 : 0) | (inner.slot() == 0 ? 4 : 0));
         }
 
         int group = limits.cooperative() ? limits.groupSize(GPU_GROUP) : 1;
@@ -95,11 +95,13 @@ record Elementwise(Port in, @Nullable Port aux, Port out) {
         boolean readsAux = aux != null && inner.aux() != 0;
         boolean aligned = inner.size() % width == 0
                 && inner.out() == 1
+                && inner.slot() <= 1
                 && out.layout().aligned()
                 && (!readsIn || (inner.in() == 1 && in.layout().aligned()))
                 && (aux == null || !readsAux || (inner.aux() == 1 && aux.layout().aligned()));
         for (Dim row : rows) {
             aligned &= row.out() % width == 0
+                    && (inner.slot() == 0 || row.slot() % width == 0)
                     && (!readsIn || row.in() % width == 0)
                     && (!readsAux || row.aux() % width == 0);
         }

@@ -92,8 +92,9 @@ final class StrandLaunch {
 
     /** Whether this launch can do the whole job, and better than a split would. */
     boolean suffices() {
-        // Reading twice in one kernel pays only where its stores fill whole sectors.
-        boolean scatters = limits.cooperative() && normalizes && !rows && !axis.aligned() && packs > lanes * BLOCK;
+        // Unaligned stores leave sectors part-filled, which costs more than a split if they are narrow or come late.
+        boolean costly = packs > lanes * BLOCK || (axis.packs() < BLOCK && packs > BLOCK * BLOCK);
+        boolean scatters = limits.cooperative() && normalizes && !rows && !axis.aligned() && costly;
         return chunks() == 1 && !scatters;
     }
 

@@ -15,7 +15,7 @@ final class TileLaunch {
     private static final long WIDE = 32;
 
     private static final long MAX_CONSTANT_LENGTH = 4;
-    private static final long MAX_BLOCK = 512;
+    private static final long MAX_BLOCK = 2047;
 
     private TileLaunch() {}
 
