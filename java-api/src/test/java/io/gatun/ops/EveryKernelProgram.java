@@ -98,10 +98,12 @@ public final class EveryKernelProgram {
                 Resize.linear(15, 48),
                 Resize.nearest(5, 90),
                 Resize.cubic(30, 50),
+                Resize.cubic(4, 9).antialias(),
                 Resize.cubic(1, 2).antialias())) {
             Ops.resize(planes, resize);
             Ops.resize(Ops.copy(planes.permute(1, 2, 0)), resize.channelsLast());
         }
+        Ops.resize(context.allocate(DType.F32, 24, 300), Resize.cubic(3, 40).antialias());
         Ops.resize(context.allocate(DType.F32, 3000, 1), Resize.linear(1, 1).antialias());
         List<Tensor> pictures = new ArrayList<>();
         for (int i = 0; i < 35; i++) {
