@@ -49,7 +49,7 @@ public final class RandomData {
     }
 
     private static MemorySegment period(DType dtype) {
-        ByteBuffer bytes = ByteBuffer.allocate(PERIOD * (int) dtype.byteSize()).order(ByteOrder.nativeOrder());
+        ByteBuffer bytes = ByteBuffer.allocate(PERIOD * dtype.byteSize()).order(ByteOrder.nativeOrder());
         for (int i = 0; i < PERIOD; i++) {
             double value = at(dtype, i);
             switch (dtype) {

@@ -44,7 +44,7 @@ class RowTest {
         assertEquals(
                 points.size(), points.stream().map(SweepPoint::label).distinct().count());
         for (SweepPoint point : points) {
-            assertEquals(512 << 20, point.work().bytes(), 16 << 20, point.label());
+            assertTrue(Math.abs(point.work().bytes() - (512 << 20)) <= 16 << 20, point.label());
             assertTrue(new Slots(point.work(), true, point.skew()).count() > 0, point.label());
         }
     }
