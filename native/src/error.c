@@ -66,6 +66,7 @@ const char *error_code_name(cl_int code) {
 void error_format(gatun_error *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it misses va_start in all but the first file of a run */
     (void)vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
 }

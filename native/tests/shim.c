@@ -163,6 +163,16 @@ static bool has_failed(cl_event event) {
     return failed;
 }
 
+static bool is_failure_pending(void) {
+    bool pending = false;
+    mutex_lock(&lock);
+    for (size_t i = 0; i < reference_count; i++) {
+        pending |= references[i].failed;
+    }
+    mutex_unlock(&lock);
+    return pending;
+}
+
 int64_t shim_live_references(void) {
     return (int64_t)reference_count;
 }
@@ -287,10 +297,13 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
         (void)enqueue_marker(queue, 1, &hold, NULL);
     }
     bool fails = COMMAND_FAILS();
+    /* As on a real driver, no kernel runs on what a failed command left behind. Unlike there, it claims success. */
+    if (fails || is_failure_pending()) {
+        return enqueued(enqueue_marker(queue, waits, wait_list, event), event, fails);
+    }
     return enqueued(
-        fails ? enqueue_marker(queue, waits, wait_list, event)
-              : real.EnqueueNDRangeKernel(queue, kernel, dimensions, origin, global, local, waits, wait_list, event),
-        event, fails);
+        real.EnqueueNDRangeKernel(queue, kernel, dimensions, origin, global, local, waits, wait_list, event), event,
+        false);
 }
 
 /* A failed mapping or unmapping still takes place, so that the driver's own count of mappings stays right. */

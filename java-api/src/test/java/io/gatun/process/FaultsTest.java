@@ -1,0 +1,38 @@
+package io.gatun.process;
+
+import static io.gatun.process.ChildJvm.assertContains;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FaultsTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void failuresAreReportedAndSurvived() throws Exception {
+        assertContains(
+                run(false),
+                "clCreateContext",
+                "clBuildProgram",
+                "clGetKernelArgInfo",
+                "clCreateSubBuffer",
+                "clEnqueueNDRangeKernel",
+                "clWaitForEvents");
+    }
+
+    @Test
+    void failuresAreReportedAndSurvivedOnADiscreteGpu() throws Exception {
+        assertContains(run(true), "clEnqueueMigrateMemObjects", "clEnqueueWriteBuffer", "clEnqueueReadBuffer");
+    }
+
+    private String run(boolean discrete) throws Exception {
+        ChildJvm jvm = new ChildJvm(folder)
+                .environment("LD_PRELOAD", Path.of(System.getProperty("gatun.nativeBuild"), "libgatun_shim.so"));
+        if (discrete) {
+            jvm.property("gatun.device", "gpu");
+        }
+        return jvm.run(FaultsProgram.class, String.valueOf(discrete));
+    }
+}
