@@ -33,10 +33,11 @@
 
     <gatun.root>${maven.multiModuleProjectDirectory}</gatun.root>
     <gatun.nativeBuild>${gatun.root}/bindings/target/native</gatun.nativeBuild>
+    <javadoc.options/>
 
     <!-- Test settings, for the command line. -Djvm=PATH/bin/java runs the tests on another JVM. -->
     <groups/>
-    <excludedGroups>large,slow,soak,oclgrind</excludedGroups>
+    <excludedGroups>large,slow,soak,oclgrind,spark</excludedGroups>
     <gatun.cache>off</gatun.cache>
     <test.jvmArgs/>
     <skipTests>false</skipTests>
@@ -60,6 +61,11 @@
         <groupId>io.gatun</groupId>
         <artifactId>gatun-imageio</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.spark</groupId>
+        <artifactId>spark-sql_2.13</artifactId>
+        <version>4.3.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -131,6 +137,42 @@
           <version>3.5.1</version>
         </plugin>
         <plugin>
+          <!-- A module that users depend on names this plugin and the next. `package` alone stays quick. -->
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <configuration>
+            <excludes>**/*.so</excludes>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>all</doclint>
+            <excludePackageNames>io.gatun.internal:io.gatun.bindings</excludePackageNames>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <quiet>true</quiet>
+            <bottom>Gatun ${project.version}, under the Apache License 2.0</bottom>
+            <additionalOptions>${javadoc.options}</additionalOptions>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
         </plugin>
@@ -176,6 +218,21 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <configuration>
+          <java>
+            <includes>
+              <include>src/main/java/**/*.java</include>
+              <include>src/test/java/**/*.java</include>
+              <include>packaging/**/*.java</include>
+            </includes>
+          </java>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -223,6 +280,35 @@
             </configuration>
           </plugin>
           <plugin>
+            <!-- Nor can the Javadoc plugin read it, so that gets the sources without it. -->
+            <artifactId>maven-resources-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>javadoc-sources</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-resources</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/javadoc-sources</outputDirectory>
+                  <resources>
+                    <resource>
+                      <directory>src/main/java</directory>
+                      <excludes>module-info.java</excludes>
+                    </resource>
+                  </resources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <legacyMode>true</legacyMode>
+              <sourcepath>${project.build.directory}/javadoc-sources</sourcepath>
+            </configuration>
+          </plugin>
+          <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
             <executions>
@@ -237,6 +323,82 @@
                   <workingDirectory>${project.build.outputDirectory}</workingDirectory>
                   <commandlineArgs>--update --file ../${project.build.finalName}.jar --date ${project.build.outputTimestamp} module-info.class</commandlineArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
+      <!-- From 23 on, javadoc would add 4 MB of fonts to each jar. -->
+      <id>javadoc-without-fonts</id>
+      <activation>
+        <jdk>[23,)</jdk>
+      </activation>
+      <properties>
+        <javadoc.options>--no-fonts</javadoc.options>
+      </properties>
+    </profile>
+
+    <profile>
+      <!-- mvn verify -Dgatun.baseline=REF fails if the API breaks code written against that commit. -->
+      <id>compatibility</id>
+      <activation>
+        <property>
+          <name>gatun.baseline</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>baseline</id>
+                <inherited>false</inherited>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${gatun.root}/packaging/baseline.sh</executable>
+                  <arguments>
+                    <argument>${gatun.baseline}</argument>
+                    <argument>${gatun.root}/target/baseline</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${gatun.root}/target/baseline/${project.artifactId}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <includeModules>
+                  <includeModule>gatun|gatun-imageio|gatun-spark</includeModule>
+                </includeModules>
+                <excludes>
+                  <exclude>io.gatun.internal</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

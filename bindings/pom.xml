@@ -15,6 +15,8 @@
 
   <properties>
     <native.arch>${os.arch}</native.arch>
+    <!-- "gatun" builds the library without the C tests. -->
+    <native.target>all</native.target>
   </properties>
 
   <build>
@@ -79,6 +81,8 @@
               <arguments>
                 <argument>--build</argument>
                 <argument>${gatun.nativeBuild}</argument>
+                <argument>--target</argument>
+                <argument>${native.target}</argument>
                 <argument>--parallel</argument>
                 <argument>4</argument>
               </arguments>
@@ -101,6 +105,12 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

@@ -45,4 +45,24 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- For compiling the manual's Spark snippets. -->
+      <id>spark</id>
+      <dependencies>
+        <dependency>
+          <groupId>io.gatun</groupId>
+          <artifactId>gatun-spark</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql_2.13</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -24,10 +24,11 @@ fingerprint() (
 
 # build MODULE
 build() {
-    local stamp=$root/$1/target/dev.stamp
+    local stamp=$root/$1/target/dev.stamp profiles=()
+    [[ $1 == integrations/spark ]] && profiles=(-Pspark)
     [[ -f $stamp && $(<"$stamp") == "$(fingerprint "$1")" ]] && return
     say "Building $1"
-    maven --quiet -pl "$1" -am package -DskipTests -Dmaven.test.skip >&2 || die "The build failed."
+    maven --quiet "${profiles[@]}" -pl "$1" -am package -DskipTests -Dmaven.test.skip >&2 || die "The build failed."
     fingerprint "$1" >"$stamp"
 }
 

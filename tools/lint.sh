@@ -13,7 +13,7 @@ mapfile -t c_files < <(find native kernels -name '*.[ch]' -o -name '*.cl')
 format() {
     need_programs clang-format
     clang-format -i "${c_files[@]}"
-    maven --quiet spotless:apply "$@"
+    maven --quiet -Pspark spotless:apply "$@"
 }
 
 lint() {

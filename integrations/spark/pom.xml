@@ -33,7 +33,6 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
-      <version>4.3.0</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>
@@ -65,6 +64,16 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- On the class path, not the module path. -->
+          <legacyMode>true</legacyMode>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -1,0 +1,30 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  ci:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the compatibility stage builds the released commit
+          persist-credentials: false
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 25
+          cache: maven
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      # The script installs Debian packages through sudo. The conformance data is not in the repository, and the
+      # script's last lines say that this stage did not run.
+      - run: .ci/run

@@ -1,0 +1,107 @@
+#!/usr/bin/env bash
+# Installs Gatun from a clone as a user would, checks the jars, and runs a separate project against them.
+set -euo pipefail
+root=$(dirname "$(dirname "$(readlink -f "$0")")")
+# shellcheck source=tools/setup.sh
+source "$root/tools/setup.sh"
+# shellcheck source=tools/build.sh
+source "$root/tools/build.sh"
+need_build_tools
+need_programs git
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+installed=$work/repository/io/gatun
+# The local repository starts empty. The user's own serves as a remote one, which saves downloading the plug-ins again.
+options=(--quiet --settings "$root/packaging/settings.xml" -Dmaven.repo.local="$work/repository")
+no_tests=(-Dmaven.test.skip -DskipTests -Dnative.target=gatun)
+second="elsewhere/second clone"
+app_jars=app/target/app-1.jar:app/target/dependency
+main=com.example.app.Main
+
+expect() {
+    [[ $2 == "$3" ]] || die "$1 is"$'\n'"$2"$'\n'"but should be"$'\n'"$3"
+}
+
+# The clones have the working tree as it is, committed or not.
+publish_working_tree() {
+    local git=(git -C "$root" --git-dir="$work/origin.git" --work-tree="$root")
+    git init --quiet --bare origin.git
+    "${git[@]}" add --all
+    "${git[@]}" -c user.name=check -c user.email=check@localhost -c commit.gpgsign=false commit --quiet -m 'Working tree'
+}
+
+jar_of() { echo "$installed/$1/$version/$1-$version${2:-}.jar"; }
+entries() { "$JAVA_HOME/bin/jar" --list --file "$1"; }
+exports() { "$JAVA_HOME/bin/jar" --describe-module --file "$(jar_of "$1")" | sed -n 's/^exports //p' | sort | xargs; }
+
+# same_bytes PATTERN... compares files of the two clones.
+same_bytes() {
+    local pattern file
+    for pattern; do
+        for file in first/$pattern; do
+            cmp "$file" "$second/${file#first/}" || die "The build is not reproducible."
+            say "${file##*/} has the same bytes."
+        done
+    done
+}
+
+check_jars() {
+    local bytes artifact
+    bytes=$(cat "$(jar_of gatun)" "$(jar_of gatun-bindings)" | wc -c)
+    ((bytes < 1000000)) || die "gatun and gatun-bindings have $bytes bytes; the limit is 1000000."
+    say "gatun and gatun-bindings have $bytes bytes."
+    expect "What gatun exports" "$(exports gatun)" "io.gatun io.gatun.ops"
+    expect "What gatun-bindings exports to everyone" "$(exports gatun-bindings)" ""
+    expect "What gatun-imageio exports" "$(exports gatun-imageio)" "io.gatun.imageio"
+    for artifact in gatun gatun-bindings gatun-imageio; do
+        entries "$(jar_of $artifact -sources)" | grep -x module-info.java >/dev/null || die "$artifact has no sources."
+        entries "$(jar_of $artifact -javadoc)" | grep -x index.html >/dev/null || die "$artifact has no Javadoc."
+    done
+    expect "What gatun's Javadoc covers" \
+        "$(entries "$(jar_of gatun -javadoc)" | sed -n 's|^io.gatun/\(.*\)/package-summary.html|\1|p' | sort | xargs)" \
+        "io/gatun io/gatun/ops"
+    "$JAVA_HOME/bin/jar" --extract --file "$(jar_of gatun-bindings)" io/gatun/bindings/loader
+    "$root/packaging/symbols.sh" io/gatun/bindings/loader/*/libgatun.so
+}
+
+# Standard error counts as output, so a warning fails the run.
+run_app() {
+    expect "The output $1" "$("$JAVA_HOME/bin/java" -Dgatun.cache="$work/programs" "${@:2}" 2>&1)" \
+        $'lengths [5.0, 13.0]\npicture [2, 3, 3]\nwebp true'
+    say "The project runs $1."
+}
+
+check_consumer() {
+    cp -r "$root/packaging/consumer" app
+    mvn --batch-mode "${options[@]}" --file app package -Dgatun.version="$version"
+    run_app "on the class path" --enable-native-access=ALL-UNNAMED --class-path "$app_jars/*" $main
+    run_app "on the module path" --enable-native-access=io.gatun,io.gatun.bindings \
+        --module-path $app_jars --module com.example.app/$main
+    run_app "as one shaded jar" -jar app/target/shaded.jar
+    run_app "as one shaded jar with Gatun relocated" -jar app/target/relocated.jar
+}
+
+publish_working_tree
+git clone --quiet "file://$work/origin.git" first
+git clone --quiet "file://$work/origin.git" "$second"
+
+say "Installing from a clone"
+(cd first && mvn --batch-mode "${options[@]}" "${no_tests[@]}" -pl integrations/imageio -am install -Dmaven.javadoc.failOnWarnings)
+version=$(sed -n 's/^version=//p' first/java-api/target/maven-archiver/pom.properties)
+check_jars
+check_consumer
+
+say "Building again in another folder and time zone"
+export TZ=XXX-11
+(cd "$second" && mvn --batch-mode "${options[@]}" "${no_tests[@]}" -pl bindings package)
+same_bytes "bindings/target/gatun-bindings-$version.jar"
+
+say "Installing the release build"
+rm -r "$installed"
+"$second/packaging/release.sh" "${options[@]}"
+# It differs from an ordinary build in the native library alone.
+same_bytes {java-api,integrations/imageio}/target/\*.jar bindings/target/\*-{sources,javadoc}.jar
+cp "$(jar_of gatun-bindings)" app/target/dependency
+run_app "on the release build" --enable-native-access=ALL-UNNAMED --class-path "$app_jars/*" $main

@@ -1,0 +1,4 @@
+module com.example.app {
+    requires io.gatun;
+    requires io.gatun.imageio;
+}
