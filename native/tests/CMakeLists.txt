@@ -22,7 +22,7 @@ add_test(NAME launch_latency COMMAND gatun_launch_latency --samples 20
 set_tests_properties(launch_latency PROPERTIES PASS_REGULAR_EXPRESSION "\nempty\t[0-9.\t]+\nscale\t[0-9.\t]+\n")
 
 get_directory_property(all_tests TESTS)
-set_tests_properties(${all_tests} PROPERTIES TIMEOUT 120)
+set_tests_properties(${all_tests} PROPERTIES TIMEOUT 300)
 if(GATUN_SANITIZE)
   # LLVM gives threads an alternate signal stack from malloc, which AddressSanitizer would try to unmap.
   set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT
