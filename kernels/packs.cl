@@ -51,6 +51,23 @@ INLINE PACK_BITS(f16) narrow_f16(PACK pack) {
 }
 #endif
 
+/* A pack at any alignment. PoCL's vload and vstore come apart into single elements. */
+#define LOOSE(T) GLUE(Loose_, T)
+#define DEFINE_LOOSE(T)                                                                                                \
+    typedef struct __attribute__((packed)) {                                                                           \
+        PACK_BITS(T) bits;                                                                                             \
+    } LOOSE(T);
+#ifdef RAW
+DEFINE_LOOSE(raw)
+#else
+DEFINE_LOOSE(f16)
+DEFINE_LOOSE(f32)
+DEFINE_LOOSE(u8)
+#endif
+#ifdef DOUBLE
+DEFINE_LOOSE(f64)
+#endif
+
 #define EACH_LANE_2(DO) DO(0) DO(1)
 #define EACH_LANE_4(DO) EACH_LANE_2(DO) DO(2) DO(3)
 #define EACH_LANE_8(DO) EACH_LANE_4(DO) DO(4) DO(5) DO(6) DO(7)
@@ -70,7 +87,7 @@ INLINE PACK_BITS(f16) narrow_f16(PACK pack) {
     INLINE PACK_BITS(T) gather_##NAME(global const T *p, Index gap, int count) {                                        \
         global const BITS(T) *from = (global const BITS(T) *)p;                                                        \
         if (!COOPERATIVE && gap == 1 && count >= V) {                                                                  \
-            return GLUE(vload, V)(0, from);                                                                            \
+            return ((global const LOOSE(T) *)from)->bits;                                                                            \
         }                                                                                                              \
         PACK_BITS(T) bits = 0;                                                                                         \
         EACH_LANE(GATHER_LANE)                                                                                         \
@@ -87,7 +104,7 @@ INLINE void write_pack(PACK pack, global OUT *p, Index gap, int count) {
     *(global WORDS(OUT) *)to = GLUE(as_, WORDS(OUT))(bits);
 #else
     if (!COOPERATIVE && gap == 1 && count >= V) {
-        GLUE(vstore, V)(bits, 0, to);
+        ((global LOOSE(OUT) *)to)->bits = bits;
     } else {
         EACH_LANE(SCATTER_LANE)
     }

@@ -9,6 +9,14 @@
 #if ROWS
 #define SUM real
 #define ANY(condition) (condition)
+#elif V == 8
+#define SUM PACK
+/* PoCL's any() tests the lanes one by one. */
+#define ANY(condition) any_of_eight(convert_int8(condition))
+INLINE bool any_of_eight(int8 condition) {
+    long2 pairs = as_long2(condition.lo | condition.hi);
+    return (pairs.x | pairs.y) != 0;
+}
 #else
 #define SUM PACK
 #define ANY(condition) any(condition)

@@ -1,71 +1,160 @@
 /* reduce_columns_cpu: each work-item takes `units_per_group` tiles of vectors that lie side by side, in groups of one.
  * It crosses a tile a block of steps at a time, so that it reads memory in long runs and keeps the sums in the cache.
+ * A short last pack, and packs of vectors that are not neighbours, are done one by one.
  *
- * Very short rows come here too, V rows to a pack. If they are dense, ROW_LENGTH is their length, and the compiler turns
- * the gathers into shuffles. */
+ * Very short rows come here too, V rows to a pack. If they are dense, ROW_LENGTH is their length. */
 
 #define MAX_TILE_PACKS 256
 
-INLINE Strand pack_of(Strand strand, const Geometry *g, long first_pack, int pack) {
-    strand.at = advance(strand.at, g->axis.step, pack);
-    strand.count = count_of(&g->axis, first_pack + pack);
+INLINE Strand pack_of(Strand strand, int pack) {
+    strand.at = advance(strand.at, strand.gap, pack * V);
     return strand;
 }
 
-INLINE PACK sum_steps(const Strand *strand, long from, int steps, int count) {
+INLINE PACK sum_steps(const Strand *strand, long from, int steps) {
     PACK sum = 0;
     for (int i = 0; i < steps; i++) {
-        PACK x = fetch(strand, from + i, count);
+        PACK x = fetch(strand, from + i, strand->count);
         sum = PLUS_TERM(sum, x);
     }
     return sum;
 }
 
-/* Spells out the usual cases, so that each is compiled with constant bounds. */
-INLINE PACK sum_block(const Strand *strand, long from, int steps) {
-#ifdef ROW_LENGTH
-    if (strand->count == V) {
-        return sum_steps(strand, 0, ROW_LENGTH, V);
-    }
+/* Writes the result or, for a normalise, leaves the two factors. */
+INLINE void finish_at(const Strand *strand, PACK *sum, PACK *second, PACK scale, real count, const Constants *c) {
+#ifdef NORMALIZE
+    Factors factors = factors_for(*sum, scale, c);
+    *sum = factors.first;
+    *second = factors.second;
 #else
-    if (strand->count == V && strand->gap.in == 1) {
-        return steps == BLOCK ? sum_steps(strand, from, BLOCK, V) : sum_steps(strand, from, steps, V);
+    write_reduced(strand, *sum, scale, count);
+#endif
+}
+
+INLINE void finish(const Strand *strand, PACK *sum, PACK *second, real count, const Constants *c) {
+    if (is_safe(*sum, c)) {
+        finish_at(strand, sum, second, 1, count, c);
+    } else {
+        PACK scale = strand_scale(strand, *sum, c);
+        *sum = ANY(scale != 1) ? settle(*sum, sum_rescaled(strand, scale), scale) : *sum;
+        finish_at(strand, sum, second, scale, count, c);
+    }
+}
+
+INLINE void finish_one_pack(const Strand *strand, PACK sum, real count, const Constants *c) {
+    PACK second;
+    finish(strand, &sum, &second, count, c);
+#ifdef NORMALIZE
+    Factors factors = {sum, second};
+    for (long step = 0; step < strand->steps; step++) {
+        write_normalized(strand, step, strand->count, fetch(strand, step, strand->count), factors);
     }
 #endif
-    return sum_steps(strand, from, steps, strand->count);
 }
+
+INLINE void reduce_one_pack(const Strand *strand, real count, const Constants *c) {
+    PACK sum = 0;
+    PACK error = 0;
+    for (long block = 0; block < strand->steps; block += BLOCK) {
+        KAHAN_ADD(PACK, sum, error, sum_steps(strand, block, min(strand->steps - block, (long)BLOCK)))
+    }
+    finish_one_pack(strand, sum, count, c);
+}
+
+#ifdef ROW_LENGTH
+#define TILE_GAP ROW_LENGTH
+
+/* Loads V rows as they lie, and shuffles them into one pack for each position. */
+INLINE PACK sum_short_rows(global const IN *p) {
+#define NEXT(i) WIDEN(IN, gather_in(p + i * V, 1, V))
+    PACK a = NEXT(0);
+#if ROW_LENGTH == 1
+    PACK x[] = {a};
+#elif ROW_LENGTH == 2
+    PACK b = NEXT(1);
+    PACK x[] = {(PACK)(a.even, b.even), (PACK)(a.odd, b.odd)};
+#elif ROW_LENGTH == 3
+    PACK b = NEXT(1);
+    PACK c = NEXT(2);
+    PACK x[] = {(PACK)(a.s036, b.s147, c.s25), (PACK)(a.s147, b.s25, c.s036), (PACK)(a.s25, b.s036, c.s147)};
+#else
+    REAL(16) ab = (REAL(16))(a, NEXT(1));
+    REAL(16) cd = (REAL(16))(NEXT(2), NEXT(3));
+    PACK x[] = {(PACK)(ab.s048c, cd.s048c), (PACK)(ab.s159d, cd.s159d), (PACK)(ab.s26ae, cd.s26ae),
+                (PACK)(ab.s37bf, cd.s37bf)};
+#endif
+    PACK sum = 0;
+#pragma unroll
+    for (int i = 0; i < ROW_LENGTH; i++) {
+        sum = PLUS_TERM(sum, x[i]);
+    }
+    return sum;
+}
+
+INLINE void reduce_neighbours(Strand tile, int packs, real count, const Constants *c) {
+    tile.steps = ROW_LENGTH;
+    tile.step.in = 1;
+    tile.gap.in = ROW_LENGTH;
+    for (int pack = 0; pack < packs; pack++, tile = pack_of(tile, 1)) {
+        finish_one_pack(&tile, sum_short_rows(tile.in + tile.at.in), count, c);
+    }
+}
+#else
+#define TILE_GAP 1
+
+INLINE void reduce_neighbours(Strand tile, int packs, real count, const Constants *c) {
+    PACK sums[MAX_TILE_PACKS];
+    PACK errors[MAX_TILE_PACKS];
+    tile.gap.in = 1;
+    long block = tile.steps % BLOCK;
+    for (int pack = 0; pack < packs; pack++) {
+        Strand strand = pack_of(tile, pack);
+        sums[pack] = sum_steps(&strand, 0, block);
+        errors[pack] = 0;
+    }
+    for (; block < tile.steps; block += BLOCK) {
+        bool counted[BLOCK];
+#pragma unroll
+        for (int i = 0; i < BLOCK; i++) {
+            counted[i] = is_counted(&tile, block + i);
+        }
+        Strand strand = tile;
+        for (int pack = 0; pack < packs; pack++, strand = pack_of(strand, 1)) {
+            PACK part = 0;
+#pragma unroll
+            for (int i = 0; i < BLOCK; i++) {
+                if (counted[i]) {
+                    PACK x = WIDEN_HELD(load(&strand, block + i, V));
+                    part = PLUS_TERM(part, x);
+                }
+            }
+            KAHAN_ADD(PACK, sums[pack], errors[pack], part)
+        }
+    }
+    for (int pack = 0; pack < packs; pack++) {
+        Strand strand = pack_of(tile, pack);
+        finish(&strand, &sums[pack], &errors[pack], count, c);
+    }
+#ifdef NORMALIZE
+    for (long step = 0; step < tile.steps; step++) {
+        Strand strand = tile;
+        for (int pack = 0; pack < packs; pack++, strand = pack_of(strand, 1)) {
+            Factors factors = {sums[pack], errors[pack]};
+            write_normalized(&strand, step, V, fetch(&strand, step, V), factors);
+        }
+    }
+#endif
+}
+#endif
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void reduce_columns_cpu(TENSOR_PARAMETERS, Constants c,
                                                                               Geometry g) {
-    PACK sums[MAX_TILE_PACKS];
-    PACK errors[MAX_TILE_PACKS];
     long first = get_global_id(0) * g.units_per_group;
     for (long unit = first; unit < min(first + g.units_per_group, g.units); unit++) {
-        long row = (ulong)unit / (ulong)g.units_per_row;
+        long row = quotient(unit, g.units_per_row);
         long first_pack = (unit - row * g.units_per_row) * g.tile_packs;
         int packs = min(g.tile_packs, g.axis.packs - first_pack);
         Strand tile = strand_of(TENSORS, &g, row, first_pack, 0, 0);
-#ifdef ROW_LENGTH
-        tile.steps = ROW_LENGTH;
-        tile.step.in = 1;
-        tile.gap.in = ROW_LENGTH;
-#endif
-        long block = 0;
-        do {
-            int steps = min(tile.steps - block, (long)BLOCK);
-            for (int pack = 0; pack < packs; pack++) {
-                Strand strand = pack_of(tile, &g, first_pack, pack);
-                PACK part = sum_block(&strand, block, steps);
-                if (block == 0) {
-                    sums[pack] = part;
-                    errors[pack] = 0;
-                } else {
-                    KAHAN_ADD(PACK, sums[pack], errors[pack], part)
-                }
-            }
-            block += BLOCK;
-        } while (block < tile.steps);
-
         real count = c.count;
 #ifdef MASK
         long tokens = 0;
@@ -74,38 +163,15 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void reduce_columns_cpu(TE
         }
         count = tokens;
 #endif
-        for (int pack = 0; pack < packs; pack++) {
-            Strand strand = pack_of(tile, &g, first_pack, pack);
-            PACK sum = sums[pack];
-            PACK scale = strand_scale(&strand, sum, &c);
-            if (any(scale != 1)) {
-                sum = settle(sum, sum_rescaled(&strand, scale), scale);
-            }
-#ifdef NORMALIZE
-            /* The arrays are free now, and take the factors. */
-            Factors factors = factors_for(sum, scale, &c);
-            sums[pack] = factors.first;
-            errors[pack] = factors.second;
-#else
-            write_reduced(&strand, sum, scale, count);
-#endif
+        int whole = tile.gap.in == TILE_GAP ? min(g.axis.long_packs - first_pack, (long)packs) : 0;
+        if (whole > 0) {
+            tile.count = V;
+            reduce_neighbours(tile, whole, count, &c);
         }
-
-#ifdef NORMALIZE
-        int whole = clamp(g.axis.long_packs - first_pack, 0L, (long)packs);
-        for (long step = 0; step < tile.steps; step++) {
-            for (int pack = 0; pack < whole; pack++) {
-                Strand strand = pack_of(tile, &g, first_pack, pack);
-                Factors factors = {sums[pack], errors[pack]};
-                write_normalized(&strand, step, V, fetch(&strand, step, V), factors);
-            }
-            if (whole < packs) {
-                Strand strand = pack_of(tile, &g, first_pack, whole);
-                Factors factors = {sums[whole], errors[whole]};
-                int last = strand.count;
-                write_normalized(&strand, step, last, fetch(&strand, step, last), factors);
-            }
+        for (int pack = whole; pack < packs; pack++) {
+            Strand strand = pack_of(tile, pack);
+            strand.count = count_of(&g.axis, first_pack + pack);
+            reduce_one_pack(&strand, count, &c);
         }
-#endif
     }
 }

@@ -118,7 +118,7 @@ final class StrandLaunch {
                 .define("BLOCK", limits.cooperative() && loops ? GPU_LOOP_BLOCK : BLOCK);
         if (limits.cooperative()) {
             variant.define("GROUP", group).flag("LONG_STRANDS", loops);
-        } else if (!rows && along.in() == 1 && axis.gap().in() == packs && packs <= CPU_MAX_SHUFFLED_LENGTH) {
+        } else if (!rows && !reduction.isMasked() && along.in() == 1 && axis.gap().in() == packs && packs <= CPU_MAX_SHUFFLED_LENGTH) {
             variant.define("ROW_LENGTH", packs);
         }
         boolean stepsByPack = rows && axis.aligned();
