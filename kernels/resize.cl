@@ -1,5 +1,6 @@
 /* resize: a separable weighted sum, across the width and down the height, with tables that the host builds. This
- * file holds what the kernels share: resize_gpu.cl, resize_shrink.cl, resize_cpu.cl and resize_direct.cl.
+ * file holds what the kernels share: resize_gpu.cl, resize_blend.cl, resize_shrink.cl, resize_cpu.cl and
+ * resize_direct.cl.
  *
  * A plane is a run of rows, and a row a run of elements. Where channels are innermost in the output, a row interleaves
  * `inner` of them; otherwise each channel is a plane. The input rows in use are numbered, and an output row's taps have

@@ -41,7 +41,7 @@ record Bands(int outputs, IntUnaryOperator first, int taps, int size) {
         return Tables.ints(plan, 2 * count(), i -> i % 2 == 0 ? lowest(i / 2) : span(i / 2));
     }
 
-    private int lowest(int band) {
+    int lowest(int band) {
         int lowest = Integer.MAX_VALUE;
         for (int output = band * size; output < Math.min((band + 1) * size, outputs); output++) {
             lowest = Math.min(lowest, first.applyAsInt(output));
@@ -49,7 +49,7 @@ record Bands(int outputs, IntUnaryOperator first, int taps, int size) {
         return lowest;
     }
 
-    private int span(int band) {
+    int span(int band) {
         int highest = 0;
         for (int output = band * size; output < Math.min((band + 1) * size, outputs); output++) {
             highest = Math.max(highest, first.applyAsInt(output));

@@ -8,6 +8,7 @@ import io.gatun.internal.Plan;
 import io.gatun.internal.Range;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /** Lays out the one launch of a resize in floating point; {@code resize.cl} explains planes, rows and elements. */
 final class ResizeLaunch {
@@ -18,7 +19,9 @@ final class ResizeLaunch {
     private static final int MAX_BAND_ROWS = 32;
 
     /** The input rows of a GPU's tile, if the taps allow: few enough that local memory does not limit occupancy. */
-    private static final int TILE_ROWS = 27;
+    private static final int BLEND_TILE_ROWS = 18;
+
+    private static final int FILTER_TILE_ROWS = 27;
 
     /** With more taps down than this, a GPU sums down first, which leaves fewer rows to sum across. */
     private static final int MAX_TILE_TAPS = 8;
@@ -33,6 +36,12 @@ final class ResizeLaunch {
     private static final int BLEND_BATCH = 9;
 
     private static final int FILTER_BATCH = 6;
+
+    private static final int STRAIGHT_BATCH = 2;
+    private static final int STRAIGHT_BAND_ROWS = 4 * STRAIGHT_BATCH;
+
+    /** Tiles count planes in 31 bits. */
+    private static final long MAX_TILED_PLANES = 1L << 30;
 
     private static final int GROUPS_PER_UNIT = 8;
     private static final long CPU_CACHE_BYTES = 32 << 10;
@@ -87,38 +96,81 @@ final class ResizeLaunch {
         long cachedBlocks = Math.min(localReals, CPU_CACHE_BYTES / realBytes) / cachedRows / ColumnBlocks.LANES;
         long inputRowReach = in.columns().reach() + (inner - 1) * in.channels().stride();
         long lineColumns = Math.min(localReals, Math.max(LINE_REALS, 2L * columns.width() * inner)) / inner;
+        long tileRows = localReals / groupSize / batch() * batch();
         int tileTaps = in.columns().size() * inner < 2L * groupSize ? MAX_SHORT_TILE_TAPS : MAX_TILE_TAPS;
         if (plainSums && limits.cooperative() && rows.width() > tileTaps && columns.width() <= lineColumns) {
             addLines(groupSize, lineColumns);
-        } else if (plainSums && limits.cooperative() && rows.width() <= localReals / groupSize) {
-            addTiles(groupSize, (int) Math.min(localReals / groupSize, Math.max(TILE_ROWS, 3 * rows.width())));
+        } else if (plainSums && limits.cooperative() && rows.width() <= tileRows && planes <= MAX_TILED_PLANES) {
+            addTiles(
+                    groupSize,
+                    Math.min(tileRows, blend ? BLEND_TILE_ROWS : Math.max(FILTER_TILE_ROWS, 3 * rows.width())));
         } else if (plainSums && !limits.cooperative() && cachedBlocks > 0 && inputRowReach < Integer.MAX_VALUE) {
             addStrips(cachedRows, (int) cachedBlocks);
         } else {
-            long groups = Math.ceilDiv(outLayout.count(), groupSize);
-            launch("direct", Range.ofGroups(groups, groupSize), List.of());
+            addDirect(groupSize);
         }
     }
 
-    private void addTiles(int groupSize, int tileRows) {
+    private void addDirect(int groupSize) {
+        launch("direct", Range.ofGroups(Math.ceilDiv(outLayout.count(), groupSize), groupSize), List.of());
+    }
+
+    private void addTiles(int groupSize, long tileRows) {
         int lanes = Math.min(Integer.highestOneBit(2 * elements - 1), groupSize);
         int tiles = Math.ceilDiv(elements, lanes);
         long groupsPerBand = tiles * Math.ceilDiv(planes, groupSize / lanes);
-        int tallest = Math.min(bandRowsToFill(groupsPerBand), MAX_BAND_ROWS);
-        Bands bands = new Bands(rows.outputs(), used::first, rows.width(), tallest).within(tileRows);
+        Bands bands = isStraight()
+                ? bandsOf(STRAIGHT_BAND_ROWS)
+                : bandsOf(Math.min(bandRowsToFill(groupsPerBand), MAX_BAND_ROWS))
+                        .within(tileRows);
+        RowBands tables = new RowBands(rows, used, bands, in.rows().stride());
+        if (!tables.offsetsFit()) {
+            addDirect(groupSize);
+            return;
+        }
+        LongStream divisors = LongStream.of(tiles, bands.count(), out.channels().size() / inner, inner)
+                .flatMap(ResizeLaunch::divisor);
+        LongStream sizes = LongStream.of(bands.size(), Integer.numberOfTrailingZeros(lanes));
+        List<Argument> arguments = new ArrayList<>(List.of(
+                Argument.Value.ofLongs(LongStream.concat(divisors, sizes).toArray()), tables.starts(plan)));
+        arguments.addAll(
+                isStraight() ? List.of(tables.blendsInInput(plan, isDouble)) : tileArguments(tables, lanes, groupSize));
+        launch(isStraight() ? "blend" : "gpu", Range.ofGroups(groupsPerBand * bands.count(), groupSize), arguments);
+    }
+
+    private List<Argument> tileArguments(RowBands tables, int lanes, int groupSize) {
+        int pitch = Math.ceilDiv(tables.bands().widestSpan(), batch()) * batch();
         long strides = out.batch().stride()
                 | out.rows().stride()
                 | (inner == 1 ? out.channels().stride() : 0);
         boolean quads = outLayout.aligned() && !isDouble && isRowDense() && (strides | elements | lanes) % 4 == 0;
-        launch(
-                "gpu",
-                Range.ofGroups(groupsPerBand * bands.count(), groupSize),
-                List.of(
-                        Argument.Value.ofLongs(
-                                tiles, bands.count(), bands.size(), Integer.numberOfTrailingZeros(lanes)),
-                        Argument.Value.ofInt(quads ? 1 : 0),
-                        bands.spans(plan),
-                        new Argument.Local((long) bands.widestSpan() * groupSize * realBytes)));
+        Argument spans = tables.bands().spans(plan);
+        return List.of(
+                blend ? tables.blendsInTile(plan, isDouble, groupSize) : spans,
+                spans,
+                tables.offsets(plan, pitch),
+                Argument.Value.ofInt(pitch),
+                Argument.Value.ofInt(quads ? 1 : 0),
+                new Argument.Local((long) pitch * groupSize * realBytes));
+    }
+
+    private Bands bandsOf(int size) {
+        return new Bands(rows.outputs(), used::first, rows.width(), size);
+    }
+
+    /** Whether output rows share so few input rows that keeping those in local memory does not pay. */
+    private boolean isStraight() {
+        return blend && 4L * used.count() >= 5L * rows.outputs();
+    }
+
+    private int batch() {
+        return isStraight() ? STRAIGHT_BATCH : blend ? BLEND_BATCH : FILTER_BATCH;
+    }
+
+    /** Returns a divisor, and the multiplier and shift that divide any number below 2^31 by it. */
+    private static LongStream divisor(long value) {
+        int shift = 31 + Long.SIZE - Long.numberOfLeadingZeros(value - 1);
+        return LongStream.of(value, Math.ceilDiv(1L << shift, value), shift);
     }
 
     private void addLines(int groupSize, long lineColumns) {
@@ -171,11 +223,11 @@ final class ResizeLaunch {
     }
 
     private void launch(String shape, Range range, List<Argument> shapeArguments) {
-        Variant variant = new Variant(limits, "resize.cl", "resize_" + shape + ".cl")
-                .type("T", outLayout.type())
-                .flag("BLEND", blend)
-                .define("BATCH", blend ? BLEND_BATCH : FILTER_BATCH)
-                .define("GROUP_SIZE", range.groupX());
+        String file = "resize_" + shape + ".cl";
+        Variant variant = shape.equals("gpu") || shape.equals("blend")
+                ? new Variant(limits, "resize.cl", "resize_tiling.cl", file).define("BATCH", batch())
+                : new Variant(limits, "resize.cl", file);
+        variant.type("T", outLayout.type()).flag("BLEND", blend).define("GROUP_SIZE", range.groupX());
         List<Argument> arguments = new ArrayList<>(List.of(
                 new Argument.Operand(0),
                 new Argument.Operand(1),

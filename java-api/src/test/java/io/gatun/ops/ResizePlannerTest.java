@@ -89,6 +89,9 @@ class ResizePlannerTest {
     void theFilterAndTheDeviceChooseTheKernel() {
         Layout frames = f32(4, 3, 720, 1280);
         assertEquals(
+                "resize_blend",
+                launch(Resize.linear(487, 866), frames, GPU).kernel().name());
+        assertEquals(
                 "resize_gpu",
                 launch(Resize.cubic(487, 866), frames, GPU).kernel().name());
         assertEquals(
