@@ -75,8 +75,10 @@ class SnippetTest {
     private static void assertCompile(boolean spark) throws IOException {
         Path root = Path.of(System.getProperty("gatun.root"));
         List<Snippet> snippets = new ArrayList<>();
-        try (Stream<Path> files = Stream.concat(Files.list(root), Files.walk(root.resolve("docs")))) {
-            for (Path page : files.filter(file -> file.toString().endsWith(".md"))
+        try (Stream<Path> top = Files.list(root);
+                Stream<Path> manual = Files.walk(root.resolve("docs"))) {
+            for (Path page : Stream.concat(top, manual)
+                    .filter(file -> file.toString().endsWith(".md"))
                     .sorted()
                     .toList()) {
                 snippets.addAll(Snippet.of(root.relativize(page).toString(), Files.readString(page)));
