@@ -16,11 +16,12 @@ INLINE SUM add_lanes(SUM mine, local SUM *shared, int lane, int lanes, int apart
     return shared[me - lane * apart];
 }
 
-/* Whether any work-item's condition holds. `flag` was cleared before an earlier barrier. */
-INLINE bool any_in_group(bool condition, local int *flag) {
+/* Returns `lanes` if any work-item's condition holds, and otherwise 1, which makes add_lanes nearly free. Skipping that
+ * call would be simpler, but PoCL miscompiles a barrier under an `if`. `flag` was cleared before an earlier barrier. */
+INLINE int lanes_if_any(bool condition, int lanes, local int *flag) {
     if (condition) {
         *flag = 1;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    return *flag != 0;
+    return *flag != 0 ? lanes : 1;
 }

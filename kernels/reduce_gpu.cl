@@ -87,47 +87,55 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void reduce_gpu(TENSOR
 #endif
     sum += sum_block(&strand, block, true, held, &tokens);
     sum = add_lanes(sum, shared, lane, lanes, apart);
-    SUM scale = strand_scale(&strand, sum, &c);
-    if (any_in_group(active && ANY(scale != 1), &rescale)) {
-        SUM again = ANY(scale != 1) ? sum_rescaled(&strand, scale) : (SUM)0;
-        sum = settle(sum, add_lanes(again, shared, lane, lanes, apart), scale);
-#ifdef NORMALIZE
-        /* Finishing here frees the held registers for the second pass, which would otherwise cost every launch. */
-        Factors factors = factors_for(sum, scale, &c);
-#pragma unroll 1
-        for (Index step = 0; step < strand.steps; step++) {
-            int count = count_at(&strand, step);
-            write_normalized(&strand, step, count, fetch(&strand, step, count), factors);
-        }
-        return;
-#endif
-    }
-
-#ifdef NORMALIZE
-    Factors factors = factors_for(sum, (SUM)1, &c);
-#if ALIGNED && V == 8
-    /* Unless they seem to change, the compiler keeps the halves converted, in twice the registers. */
-#pragma unroll
-    for (int i = 0; i < BLOCK; i++) {
-        held[i] ^= (uint)c.zero;
-    }
-#endif
-    write_block(&strand, block, true, held, factors);
-#if LONG_STRANDS
-#pragma unroll 1
-    for (block -= BLOCK; block >= 0; block -= BLOCK) {
-        load_block(&strand, block, false, held);
-        write_block(&strand, block, false, held, factors);
-    }
-#endif
-#else
     real count = c.count;
 #ifdef MASK
     barrier(CLK_LOCAL_MEM_FENCE);
     count = add_lanes((SUM)((real)tokens), shared, lane, lanes, apart).s0;
 #endif
-    if (active && lane == 0) {
-        write_reduced(&strand, sum, scale, count);
+    SUM scale = strand_scale(&strand, sum, &c);
+    bool unsafe = active && ANY(scale != 1);
+
+    /* Safe vectors are written first, which frees their registers for the second pass. */
+#ifdef NORMALIZE
+    if (!unsafe) {
+        Factors factors = factors_for(sum, (SUM)1, &c);
+#if ALIGNED && V == 8
+        /* Unless they seem to change, the compiler keeps the halves converted, in twice the registers. */
+#pragma unroll
+        for (int i = 0; i < BLOCK; i++) {
+            held[i] ^= (uint)c.zero;
+        }
+#endif
+        write_block(&strand, block, true, held, factors);
+#if LONG_STRANDS
+#pragma unroll 1
+        for (block -= BLOCK; block >= 0; block -= BLOCK) {
+            load_block(&strand, block, false, held);
+            write_block(&strand, block, false, held, factors);
+        }
+#endif
+    }
+#else
+    if (active && lane == 0 && !unsafe) {
+        write_reduced(&strand, sum, (SUM)1, count);
     }
 #endif
+
+    int lanes_again = lanes_if_any(unsafe, lanes, &rescale);
+    SUM again = add_lanes(unsafe ? sum_rescaled(&strand, scale) : (SUM)0, shared, lane, lanes_again, apart);
+    if (unsafe) {
+        sum = settle(sum, again, scale);
+#ifdef NORMALIZE
+        Factors factors = factors_for(sum, scale, &c);
+#pragma unroll 1
+        for (Index step = 0; step < strand.steps; step++) {
+            int in_pack = count_at(&strand, step);
+            write_normalized(&strand, step, in_pack, fetch(&strand, step, in_pack), factors);
+        }
+#else
+        if (lane == 0) {
+            write_reduced(&strand, sum, scale, count);
+        }
+#endif
+    }
 }

@@ -53,10 +53,9 @@ reduce_merge(global const Partial *partials, global OUT *out, long out_offset, C
     REAL(2) mine = sum_parts(partials + at.slot, lane, end, lanes, 1);
     real sum = add_lanes(mine.x, shared, lane, lanes, 1);
     real scale = scale_for(sum, &c);
-    if (any_in_group(active && scale != 1, &rescale)) {
-        real again = sum_parts(partials + at.slot, lane, end, lanes, scale).x;
-        sum = settle(sum, add_lanes(again, shared, lane, lanes, 1), scale);
-    }
+    int lanes_again = lanes_if_any(active && scale != 1, lanes, &rescale);
+    real again = sum_parts(partials + at.slot, lane, scale != 1 ? end : 0, lanes, scale).x;
+    sum = settle(sum, add_lanes(again, shared, lane, lanes_again, 1), scale);
     real count = c.count;
 #ifdef MASK
     barrier(CLK_LOCAL_MEM_FENCE);
