@@ -6,6 +6,29 @@
 
 #define MAX_TILE_PACKS 256
 
+/* A normalise reads its whole tile and then writes it, so reads and writes cannot overlap as in a copy. It makes that up
+ * by not fetching the output's old contents, if the output is too LARGE to stay in the cache anyway. */
+#if LARGE && defined(__x86_64__)
+#define STREAMS 1
+#define STREAM(words, p) __builtin_nontemporal_store(words, p)
+#define END_STREAMING() __builtin_ia32_sfence()
+#else
+#define STREAMS 0
+#define STREAM(words, p) (*(p) = (words))
+#define END_STREAMING()
+#endif
+
+INLINE void stream_pack(PACK pack, global OUT *p) {
+    union {
+        PACK_BITS(OUT) bits;
+        uint4 words[sizeof(PACK_BITS(OUT)) / sizeof(uint4)];
+    } parts = {NARROW(OUT, pack)};
+#pragma unroll
+    for (int i = 0; i < sizeof parts / sizeof(uint4); i++) {
+        STREAM(parts.words[i], (global uint4 *)p + i);
+    }
+}
+
 INLINE Strand pack_of(Strand strand, int pack) {
     strand.at = advance(strand.at, strand.gap, pack * V);
     return strand;
@@ -96,6 +119,8 @@ INLINE void reduce_neighbours(Strand tile, int packs, real count, const Constant
     tile.step.in = 1;
     tile.gap.in = ROW_LENGTH;
     for (int pack = 0; pack < packs; pack++, tile = pack_of(tile, 1)) {
+        PREFETCH((global const uchar *)(tile.in + tile.at.in) + PREFETCH_BYTES);
+        PREFETCH((global const uchar *)(tile.in + tile.at.in) + PREFETCH_BYTES + 64);
         finish_one_pack(&tile, sum_short_rows(tile.in + tile.at.in), count, c);
     }
 }
@@ -118,8 +143,19 @@ INLINE void reduce_neighbours(Strand tile, int packs, real count, const Constant
         for (int i = 0; i < BLOCK; i++) {
             counted[i] = is_counted(&tile, block + i);
         }
+        /* The next block is fetched in the order in which it lies, which memory serves faster than ours. */
+        global const IN *next_row = tile.in + tile.at.in + (block + BLOCK) * tile.step.in;
+        int next_pack = 0;
         Strand strand = tile;
         for (int pack = 0; pack < packs; pack++, strand = pack_of(strand, 1)) {
+#pragma unroll
+            for (int i = 0; i < BLOCK; i += 2) {
+                PREFETCH(next_row + (next_pack + i) * V);
+            }
+            next_pack += BLOCK;
+            next_row += next_pack < packs ? 0 : tile.step.in;
+            next_pack = next_pack < packs ? next_pack : 0;
+
             PACK part = 0;
 #pragma unroll
             for (int i = 0; i < BLOCK; i++) {
@@ -138,11 +174,20 @@ INLINE void reduce_neighbours(Strand tile, int packs, real count, const Constant
 #ifdef NORMALIZE
     for (long step = 0; step < tile.steps; step++) {
         Strand strand = tile;
+        global OUT *to = tile.out + tile.at.out + step * tile.step.out;
+        bool streams = STREAMS && tile.gap.out == 1 && (ulong)to % 16 == 0;
         for (int pack = 0; pack < packs; pack++, strand = pack_of(strand, 1)) {
             Factors factors = {sums[pack], errors[pack]};
-            write_normalized(&strand, step, V, fetch(&strand, step, V), factors);
+            PREFETCH(strand.in + strand.at.in + (step + 1) * strand.step.in);
+            PACK x = fetch(&strand, step, V);
+            if (streams) {
+                stream_pack(normalized(&strand, step, V, x, factors), to + pack * V);
+            } else {
+                write_normalized(&strand, step, V, x, factors);
+            }
         }
     }
+    END_STREAMING();
 #endif
 }
 #endif

@@ -1,16 +1,22 @@
-/* reduce_rows_cpu: each work-item takes `units_per_group` vectors that lie along memory, in groups of one. */
+/* reduce_rows_cpu: each work-item takes `units_per_group` vectors that lie along memory, in groups of one. A vector has
+ * at least V elements, so its last pack, even in a short last chunk, can be a whole one that overlaps the one before. */
+
+INLINE void prefetch_ahead(const Strand *strand, long step) {
+    PREFETCH((global const uchar *)(strand->in + strand->at.in + step * V) + PREFETCH_BYTES);
+}
 
 /* Two blocks at a time, so that one's additions need not wait for the other's. */
 INLINE real sum_row(const Strand *strand) {
     PACK sum = 0;
     PACK error = 0;
-    long whole = strand->count / V;
+    long whole = quotient(strand->count, V);
     long step = 0;
     for (; step + 2 * BLOCK <= whole; step += 2 * BLOCK) {
         PACK even = 0;
         PACK odd = 0;
 #pragma unroll
         for (int i = 0; i < 2 * BLOCK; i += 2) {
+            prefetch_ahead(strand, step + i);
             PACK x = fetch(strand, step + i, V);
             PACK y = fetch(strand, step + i + 1, V);
             even = PLUS_TERM(even, x);
@@ -19,42 +25,56 @@ INLINE real sum_row(const Strand *strand) {
         KAHAN_ADD(PACK, sum, error, even + odd)
     }
     PACK rest = 0;
-#pragma unroll 1
-    for (; step < whole; step++) {
-        PACK x = fetch(strand, step, V);
+    if (whole < strand->steps) {
+        PACK x = WIDEN(IN, gather_in(strand->in + strand->at.in + strand->count - V, 1, V));
+        x = (PACK)(7, 6, 5, 4, 3, 2, 1, 0) < (real)(strand->count - whole * V) ? x : (PACK)0;
         rest = PLUS_TERM(rest, x);
     }
-    if (step < strand->steps) {
-        PACK x = fetch(strand, step, strand->count % V);
+#pragma unroll 1
+    for (; step < whole; step++) {
+        prefetch_ahead(strand, step);
+        PACK x = fetch(strand, step, V);
         rest = PLUS_TERM(rest, x);
     }
     return fold(sum + rest);
 }
 
+INLINE void reduce_row(const Strand *strand, const Constants *c) {
+    real sum = sum_row(strand);
+    real scale = 1;
+    if (!is_safe(sum, c)) {
+        scale = scale_for(sum, c);
+        sum = settle(sum, sum_rescaled(strand, scale), scale);
+    }
+#ifdef NORMALIZE
+    Factors factors = factors_for(sum, scale, c);
+    long whole = quotient(strand->count, V);
+    for (long step = 0; step < whole; step++) {
+        /* Memory would otherwise stand idle until the next row starts. */
+        prefetch_ahead(strand, step + whole);
+        write_normalized(strand, step, V, fetch(strand, step, V), factors);
+    }
+    if (whole < strand->steps) {
+        int count = strand->count - whole * V;
+        write_normalized(strand, whole, count, fetch(strand, whole, count), factors);
+    }
+#else
+    write_reduced(strand, sum, scale, c->count);
+#endif
+}
+
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void reduce_rows_cpu(TENSOR_PARAMETERS, Constants c, Geometry g) {
-    long first = get_global_id(0) * g.units_per_group;
-    long end = min(first + g.units_per_group, g.units);
-    for (long row = first; row < end; row++) {
+    long row = get_global_id(0) * g.units_per_group;
+    long end = min(row + g.units_per_group, g.units);
+    while (row < end) {
         Strand strand = strand_of(TENSORS, &g, row, 0, 0, 0);
         strand.gap.in = 1;
         strand.step.in = V;
-        real sum = sum_row(&strand);
-        real scale = scale_for(sum, &c);
-        if (scale != 1) {
-            sum = settle(sum, sum_rescaled(&strand, scale), scale);
+        /* Rows along the innermost dimension are found by adding. */
+        long run_end = min((quotient(row, g.rows.size[0]) + 1) * g.rows.size[0], end);
+        for (; row < run_end; row++) {
+            reduce_row(&strand, &c);
+            strand.at = advance(strand.at, g.rows.stride[0], 1);
         }
-#ifdef NORMALIZE
-        Factors factors = factors_for(sum, scale, &c);
-        long step = 0;
-        for (; step < strand.count / V; step++) {
-            write_normalized(&strand, step, V, fetch(&strand, step, V), factors);
-        }
-        if (step < strand.steps) {
-            int count = strand.count % V;
-            write_normalized(&strand, step, count, fetch(&strand, step, count), factors);
-        }
-#else
-        write_reduced(&strand, sum, scale, c.count);
-#endif
     }
 }

@@ -3,6 +3,14 @@
  * With ROWS the packed axis is the reduced one, and a strand's packs belong to one vector. Otherwise the packed axis is
  * a kept one, and a strand steps along V vectors side by side. */
 
+/* A CPU's own prefetching stops at each page, and PoCL's prefetch() does nothing. A hint past the end is harmless. */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define PREFETCH(p) __builtin_prefetch((const void *)(ulong)(p))
+#else
+#define PREFETCH(p)
+#endif
+#define PREFETCH_BYTES 2048
+
 /* Unaligned rows are counted in elements, of which a work-item makes its own packs. */
 #define LOOSE_ROWS (ROWS && !ALIGNED)
 
@@ -117,13 +125,17 @@ INLINE SUM sum_rescaled(const Strand *strand, SUM scale) {
 }
 
 #ifdef NORMALIZE
-INLINE void write_normalized(const Strand *strand, Index step, int count, PACK x, Factors factors) {
-    Streams at = advance(strand->at, strand->step, step);
+INLINE PACK normalized(const Strand *strand, Index step, int count, PACK x, Factors factors) {
     x = x * factors.first * factors.second;
 #if SCALED
-    x *= read_in(strand->aux + at.aux, SCALE_IS_SPLAT ? 0 : strand->gap.aux, count);
+    x *= read_in(strand->aux + (strand->at.aux + step * strand->step.aux), SCALE_IS_SPLAT ? 0 : strand->gap.aux, count);
 #endif
-    write_pack(x, strand->out + at.out, strand->gap.out, count);
+    return x;
+}
+
+INLINE void write_normalized(const Strand *strand, Index step, int count, PACK x, Factors factors) {
+    global OUT *to = strand->out + (strand->at.out + step * strand->step.out);
+    write_pack(normalized(strand, step, count, x, factors), to, strand->gap.out, count);
 }
 #else
 #define WRITE_PARTIAL_LANE(lane)                                                                                       \

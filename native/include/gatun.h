@@ -137,7 +137,7 @@ gatun_status gatun_buffer_copy(gatun_buffer *from, uint64_t from_offset, gatun_b
                                uint64_t bytes, gatun_error *error);
 
 /* Queues a mapping of device memory and sets *address, which is valid after gatun_buffer_wait. GATUN_ACCESS_WRITE
- * alone does not fetch the old contents. It waits for no work on other buffers. */
+ * alone does not fetch the old contents. It waits for no kernel on other buffers. */
 gatun_status gatun_buffer_map(gatun_buffer *buffer, uint64_t offset, uint64_t bytes, uint64_t access,
                               uint64_t *address, gatun_error *error);
 

@@ -58,13 +58,19 @@ gatun_status command_prepare(gatun_context *context, command *next, gatun_error 
     if (may_move) {
         next->queue = best_queue(context, awaited);
     }
-    next->handle = context->queues[next->queue].handle;
+    queue_watch(context, next->queue);
+    const queue *line = &context->queues[next->queue];
+    next->handle = line->handle;
     next->wait_count = 0;
     for (queue_id id = 0; id < QUEUE_COUNT; id++) {
         if (awaited[id] != 0 && id != next->queue) {
             next->wait_list[next->wait_count++] = queue_slot(&context->queues[id], awaited[id])->event;
         }
     }
+
+    /* An event costs NVIDIA microseconds, and a launch that is alone and then waited for needs none. */
+    next->unwatched = next->kind == GATUN_COMMAND_LAUNCH && context->device->finish_reports_faults &&
+                      context->timings.ring == NULL && next->wait_count == 0 && line->retired == line->submitted;
 
     /* Last, because retiring can bring a failure to light. A mapping must end even on a lost buffer. */
     gatun_status status = GATUN_OK;

@@ -21,11 +21,13 @@ typedef struct command {
     cl_command_queue handle;
     cl_uint wait_count;
     cl_event wait_list[QUEUE_COUNT];
+    bool unwatched; /* it asks for no event */
     cl_event event;
 } command;
 
 /* The last three arguments of a clEnqueue function. */
-#define COMMAND_EVENTS(next) (next).wait_count, (next).wait_count > 0 ? (next).wait_list : NULL, &(next).event
+#define COMMAND_EVENTS(next) \
+    (next).wait_count, (next).wait_count > 0 ? (next).wait_list : NULL, (next).unwatched ? NULL : &(next).event
 
 /* Fails if a buffer is lost. If the queue is full, it releases the lock and waits for room. */
 gatun_status command_prepare(gatun_context *context, command *next, gatun_error *error);

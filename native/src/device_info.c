@@ -155,6 +155,7 @@ gatun_status device_describe(device *entry, gatun_error *error) {
     ask_limits(&about, info);
     find_pci_address(entry, extensions);
     find_uuid(entry, extensions);
+    entry->finish_reports_faults = strstr(info->platform, "NVIDIA") != NULL;
     free(extensions);
     return check_usable(&about, info->name);
 }

@@ -8,6 +8,7 @@ typedef struct device {
     cl_platform_id platform;
     cl_device_id id;
     gatun_device_info info;
+    bool finish_reports_faults; /* clFinish fails after a kernel has; OpenCL promises that only of its event */
 } device;
 
 /* Finds the entry at `index` of gatun_devices_list, which lives as long as the process. */

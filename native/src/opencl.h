@@ -20,6 +20,7 @@
     X(EnqueueFillBuffer)                                                                                               \
     X(EnqueueFillImage)                                                                                                \
     X(EnqueueMapBuffer)                                                                                                \
+    X(EnqueueMarkerWithWaitList)                                                                                       \
     X(EnqueueMigrateMemObjects)                                                                                        \
     X(EnqueueNDRangeKernel)                                                                                            \
     X(EnqueueReadBuffer)                                                                                               \

@@ -16,7 +16,9 @@ static void retire_oldest(gatun_context *context, queue *line, const char *call,
     } else if (context->timings.ring != NULL) {
         timings_add(context, command);
     }
-    (void)cl.ReleaseEvent(command->event);
+    if (command->event != NULL) {
+        (void)cl.ReleaseEvent(command->event);
+    }
     line->retired++;
 }
 
@@ -24,8 +26,28 @@ static cl_int read_state(const pending_command *command, cl_int *state) {
     return cl.GetEventInfo(command->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *state, state, NULL);
 }
 
+void queue_watch(gatun_context *context, queue_id id) {
+    queue *line = &context->queues[id];
+    if (line->retired == line->submitted || oldest(line)->event != NULL) {
+        return;
+    }
+    cl_event marker = NULL;
+    cl_int code = cl.EnqueueMarkerWithWaitList(line->handle, 0, NULL, &marker);
+    if (code == CL_SUCCESS) {
+        oldest(line)->event = marker;
+        code = cl.Flush(line->handle);
+    }
+    if (code != CL_SUCCESS) {
+        (void)cl.Finish(line->handle);
+        retire_oldest(context, line, "clEnqueueMarkerWithWaitList", code);
+    }
+}
+
 bool queue_is_pending(gatun_context *context, queue_id id, uint64_t ticket) {
     queue *line = &context->queues[id];
+    if (line->retired < ticket) {
+        queue_watch(context, id);
+    }
     while (line->retired < ticket) {
         cl_int state = CL_QUEUED;
         cl_int code = read_state(oldest(line), &state);
@@ -63,6 +85,15 @@ static void retire_finished(gatun_context *context, queue *line, uint64_t ticket
 void queue_wait(gatun_context *context, queue_id id, uint64_t ticket) {
     queue *line = &context->queues[id];
     if (ticket <= line->retired) {
+        return;
+    }
+    if (queue_slot(line, ticket)->event == NULL) {
+        mutex_unlock(&context->lock);
+        cl_int finished = cl.Finish(line->handle);
+        mutex_lock(&context->lock);
+        if (line->retired < ticket) {
+            retire_oldest(context, line, "clFinish", finished);
+        }
         return;
     }
     /* Another thread may retire the command, and release its event, while this one waits. */

@@ -16,7 +16,7 @@ typedef enum queue_id {
 enum { QUEUE_CAPACITY = 1024 };
 
 typedef struct pending_command {
-    cl_event event;
+    cl_event event;  /* NULL while it is the only unfinished command, if nothing has needed to watch it */
     uint64_t serial; /* its place among all the context's commands */
     uint64_t kind;   /* GATUN_COMMAND_ */
     uint64_t detail;
@@ -32,6 +32,9 @@ typedef struct queue {
 static inline pending_command *queue_slot(queue *line, uint64_t ticket) {
     return &line->ring[ticket % QUEUE_CAPACITY];
 }
+
+/* Makes sure that the latest command has an event, by queueing a marker if need be. */
+void queue_watch(gatun_context *context, queue_id id);
 
 /* Retires finished commands up to `ticket`, and tells whether that one is unfinished. It does not wait. */
 bool queue_is_pending(gatun_context *context, queue_id id, uint64_t ticket);

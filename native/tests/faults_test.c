@@ -81,6 +81,13 @@ static void compute(void) {
     STEP(expect_sequence(large, first + 2));
     STEP(gatun_context_finish(context, &error));
 
+    /* A launch on an idle queue that is waited for alone, and one that another follows. */
+    STEP(queue_add(add, large, small, 1));
+    STEP(gatun_context_finish(context, &error));
+    STEP(queue_add(add, small, large, 1));
+    STEP(queue_add(add, large, small, 1));
+    STEP(expect_sequence(small, first + 5));
+
     gatun_buffer *buffers[] = {staging, image, small, large};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         gatun_buffer_release(buffers[i]);
@@ -200,8 +207,17 @@ static void fail_each_call_of_the_listing(void) {
 int main(void) {
     /* Such a device takes every path that the others take, and also commits its memory. */
     shim_pretend_discrete();
+    shim_pretend_nvidia();
     fail_each_call_of_the_listing();
     fail_each_call(open_and_close);
+
+    /* Without profiling, some launches have no event. */
+    context = open_context(0);
+    add = build_kernel(context, "add");
+    sum_pixels = build_kernel(context, "sum_pixels");
+    fail_each_call(compute);
+    fail_each_command();
+    gatun_context_release(context);
 
     context = open_context(GATUN_CONTEXT_PROFILE);
     add = build_kernel(context, "add");

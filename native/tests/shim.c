@@ -27,6 +27,8 @@ static fault call_fault = {.first = ""};
 static fault command_fault = {.first = ""};
 static int64_t calls;
 static bool discrete;
+static bool nvidia;
+static bool unwatched_failure; /* of a command without an event */
 static bool hold_next;
 static cl_event hold;
 static cl_context newest_context;
@@ -115,6 +117,10 @@ int64_t shim_calls(void) {
 
 void shim_pretend_discrete(void) {
     discrete = true;
+}
+
+void shim_pretend_nvidia(void) {
+    nvidia = true;
 }
 
 void shim_hold_next_launch(void) {
@@ -234,7 +240,6 @@ static cl_int enqueued(cl_int code, const cl_event *event, bool failed) {
 /* clang-format off */
 PLAIN(BuildProgram, (cl_program program, cl_uint count, const cl_device_id *ids, const char *options,
                      void (*notify)(cl_program, void *), void *data), program, count, ids, options, notify, data)
-PLAIN(Finish, (cl_command_queue queue), queue)
 PLAIN(Flush, (cl_command_queue queue), queue)
 PLAIN(GetDeviceIDs, (cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *ids, cl_uint *count),
       platform, type, room, ids, count)
@@ -243,7 +248,6 @@ PLAIN(GetKernelArgInfo, (cl_kernel kernel, cl_uint index, ANSWER), kernel, index
 PLAIN(GetKernelInfo, (cl_kernel kernel, ANSWER), kernel, what, room, out, size)
 PLAIN(GetKernelWorkGroupInfo, (cl_kernel kernel, cl_device_id id, ANSWER), kernel, id, what, room, out, size)
 PLAIN(GetPlatformIDs, (cl_uint room, cl_platform_id *ids, cl_uint *count), room, ids, count)
-PLAIN(GetPlatformInfo, (cl_platform_id platform, ANSWER), platform, what, room, out, size)
 PLAIN(GetProgramBuildInfo, (cl_program program, cl_device_id id, ANSWER), program, id, what, room, out, size)
 PLAIN(GetProgramInfo, (cl_program program, ANSWER), program, what, room, out, size)
 PLAIN(SetKernelArg, (cl_kernel kernel, cl_uint index, size_t bytes, const void *value), kernel, index, bytes, value)
@@ -297,6 +301,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
         (void)enqueue_marker(queue, 1, &hold, NULL);
     }
     bool fails = COMMAND_FAILS();
+    unwatched_failure = fails && event == NULL;
     /* As on a real driver, no kernel runs on what a failed command left behind. Unlike there, it claims success. */
     if (fails || is_failure_pending()) {
         return enqueued(enqueue_marker(queue, waits, wait_list, event), event, fails);
@@ -304,6 +309,28 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     return enqueued(
         real.EnqueueNDRangeKernel(queue, kernel, dimensions, origin, global, local, waits, wait_list, event), event,
         false);
+}
+
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, EVENTS) {
+    bool failed = unwatched_failure;
+    unwatched_failure = false;
+    return CALL_FAILS() ? FAULT : enqueued(enqueue_marker(queue, waits, wait_list, event), event, failed);
+}
+
+cl_int clFinish(cl_command_queue queue) {
+    bool failed = CALL_FAILS() || unwatched_failure;
+    unwatched_failure = false;
+    cl_int code = real.Finish(queue);
+    return failed ? FAULT : code;
+}
+
+cl_int clGetPlatformInfo(cl_platform_id platform, ANSWER) {
+    static const char NVIDIA[] = "NVIDIA";
+    cl_int code = CALL_FAILS() ? FAULT : real.GetPlatformInfo(platform, what, room, out, size);
+    if (code == CL_SUCCESS && nvidia && what == CL_PLATFORM_NAME && room >= sizeof NVIDIA) {
+        memcpy(out, NVIDIA, sizeof NVIDIA);
+    }
+    return code;
 }
 
 /* A failed mapping or unmapping still takes place, so that the driver's own count of mappings stays right. */

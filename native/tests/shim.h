@@ -35,4 +35,7 @@ void shim_resume(void);
 /* Describes every device as a GPU with memory of its own. It must precede the listing of devices. */
 void shim_pretend_discrete(void);
 
+/* Names every platform NVIDIA, whose lone launches get no event. It must precede the listing of devices. */
+void shim_pretend_nvidia(void);
+
 #endif

@@ -24,6 +24,7 @@ public sealed interface Argument {
     final class Value implements Argument {
         private final byte[] bytes;
 
+        @SuppressWarnings("ByteBufferBackingArray") // The buffer is from allocate, so it is its whole array.
         private Value(ByteBuffer bytes) {
             this.bytes = bytes.array();
         }

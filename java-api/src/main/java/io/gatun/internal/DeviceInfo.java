@@ -29,6 +29,7 @@ public record DeviceInfo(
 
     /** Loads the native library and the drivers, and describes every device. */
     public static List<DeviceInfo> list() {
+        Warmup.LINKER.start();
         try {
             NativeLibrary.load();
         } catch (UnsatisfiedLinkError failure) {
@@ -36,6 +37,7 @@ public record DeviceInfo(
             exception.initCause(failure);
             throw exception;
         }
+        Warmup.DOWNCALLS.start();
         long flags =
                 "false".equals(System.getProperty("gatun.signalGuard")) ? gatun_h.GATUN_LIST_NO_SIGNAL_GUARD() : 0;
         Block infos = new Block(MAX_DEVICES * gatun_device_info.sizeof());

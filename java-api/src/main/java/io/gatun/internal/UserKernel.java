@@ -81,7 +81,14 @@ public final class UserKernel {
             long size = Math.min(Long.lowestOneBit(range.x() | CPU_GROUP_SIZE), Long.highestOneBit(kernel.maxGroupSize));
             grouped = range.withGroups(size, 1, 1);
         }
-        if (grouped.groupX() == 0) {
+        // Drivers count groups in 32 bits, and NVIDIA's does not check.
+        double items = (double) range.x() * (double) range.y() * (double) range.z();
+        double groupSize = (double) grouped.groupX() * (double) grouped.groupY() * (double) grouped.groupZ();
+        if (items / (groupSize == 0 ? (double) kernel.maxGroupSize : groupSize) > Integer.MAX_VALUE) {
+            throw new IllegalArgumentException("cannot launch kernel " + spec.name() + " on "
+                    + List.of(range.x(), range.y(), range.z()) + " work-items: the limit is " + Integer.MAX_VALUE + " groups");
+        }
+        if (groupSize == 0) {
             return grouped;
         }
         long x = grouped.groupX();
@@ -90,15 +97,11 @@ public final class UserKernel {
         if (required[0] != 0 && (x != required[0] || y != required[1] || z != required[2])) {
             throw badGroups(grouped, "the kernel requires " + List.of(required[0], required[1], required[2]));
         }
-        if (required[0] == 0 && (double) x * (double) y * (double) z > (double) kernel.maxGroupSize) {
+        if (required[0] == 0 && groupSize > (double) kernel.maxGroupSize) {
             throw badGroups(grouped, "the limit is " + kernel.maxGroupSize + " work-items in a group");
         }
         if (range.x() % x != 0 || range.y() % y != 0 || range.z() % z != 0) {
             throw badGroups(grouped, "each must divide the grid's size " + List.of(range.x(), range.y(), range.z()));
-        }
-        // CPU drivers count groups in 32 bits.
-        if ((double) (range.x() / x) * (double) (range.y() / y) * (double) (range.z() / z) > Integer.MAX_VALUE) {
-            throw badGroups(grouped, "the limit is " + Integer.MAX_VALUE + " groups");
         }
         return grouped;
     }

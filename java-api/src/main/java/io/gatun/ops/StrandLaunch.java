@@ -13,29 +13,30 @@ final class StrandLaunch {
     /** The packs that a work-item sums at a time, and that a normalise on a GPU can hold in registers. */
     private static final int BLOCK = 8;
 
-    /** A GPU's loop over many blocks does better with fewer registers and so more work-items. */
-    private static final int GPU_LOOP_BLOCK = Integer.getInteger("t.loopBlock", 4);
+    /** A GPU's long loops do better with fewer registers, and a CPU's columns with less of its first cache. */
+    private static final int SMALL_BLOCK = 4;
 
-    private static final int GPU_PACKS_PER_LANE = Integer.getInteger("t.perLane", 16);
+    private static final int GPU_PACKS_PER_LANE = 16;
 
-    private static final int GPU_GROUP = Integer.getInteger("t.group", 256);
-    private static final int GPU_MAX_GROUP = Integer.getInteger("t.maxGroup", 1024);
+    private static final int GPU_GROUP = 256;
+    private static final int GPU_MAX_GROUP = 1024;
     private static final int GPU_SPREAD_WIDTH = 4;
-    private static final int GPU_GROUPS_PER_UNIT = Integer.getInteger("t.groups", 16);
+    private static final int GPU_GROUPS_PER_UNIT = 16;
     private static final int GPU_MAX_CHUNKS = 65535;
 
     /** The packs side by side that make a group's reads long enough; a normalise gives some up to hold its vectors. */
-    private static final int GPU_ACROSS = Integer.getInteger("t.across", 32);
+    private static final int GPU_ACROSS = 32;
 
-    private static final int GPU_NORMALIZE_ACROSS = Integer.getInteger("t.nacross", 16);
+    private static final int GPU_NORMALIZE_ACROSS = 16;
 
     private static final long CPU_ELEMENTS_PER_ITEM = 1 << 15;
     private static final long CPU_ITEMS_PER_UNIT = 8;
+    private static final long CPU_UNCACHED_BYTES = 16 << 20;
     private static final long CPU_TILE_PACKS = 256;
     private static final long CPU_MAX_SHUFFLED_LENGTH = 4;
 
     /** A normalise reads its tile twice, so the tile should stay in the cache. */
-    private static final long CPU_NORMALIZE_TILE_BYTES = Integer.getInteger("t.ntile", 4 << 20);
+    private static final long CPU_NORMALIZE_TILE_BYTES = 4 << 20;
 
     private final Reduction reduction;
     private final Limits limits;
@@ -115,11 +116,13 @@ final class StrandLaunch {
                 .flag("NARROW_INDEX", narrow)
                 .flag("ROWS", rows)
                 .flag("SCALE_IS_SPLAT", normalizes && axis.gap().aux() == 0)
-                .define("BLOCK", limits.cooperative() && loops ? GPU_LOOP_BLOCK : BLOCK);
+                .define("BLOCK", (limits.cooperative() ? loops : !rows) ? SMALL_BLOCK : BLOCK);
         if (limits.cooperative()) {
             variant.define("GROUP", group).flag("LONG_STRANDS", loops);
         } else if (!rows && !reduction.isMasked() && along.in() == 1 && axis.gap().in() == packs && packs <= CPU_MAX_SHUFFLED_LENGTH) {
             variant.define("ROW_LENGTH", packs);
+        } else if (!rows && normalizes) {
+            variant.flag("LARGE", target.layout().spanBytes() >= CPU_UNCACHED_BYTES);
         }
         boolean stepsByPack = rows && axis.aligned();
         long chunkSteps = rows && !stepsByPack ? chunkPacks * axis.width() : chunkPacks;
@@ -183,7 +186,7 @@ final class StrandLaunch {
         long across = rows ? 1 : Math.min(powerOfTwoFrom(Math.min(axis.packs(), wantedAcross)), usual);
         long wantedItems = (long) limits.computeUnits() * GPU_GROUPS_PER_UNIT * usual;
         // Long strands spread a work-item's fixed costs, as long as there are enough to fill the device.
-        long perLane = Math.clamp(units() * packs / wantedItems, GPU_LOOP_BLOCK, normalizes ? BLOCK : GPU_PACKS_PER_LANE);
+        long perLane = Math.clamp(units() * packs / wantedItems, SMALL_BLOCK, normalizes ? BLOCK : GPU_PACKS_PER_LANE);
         lanes = powerOfTwoFrom(Math.ceilDiv(packs, normalizes && packs > perLane * usual / across ? BLOCK : perLane));
         if (rows) {
             // Fewer lanes than this would read less than a sector of memory from each row.

@@ -7,9 +7,9 @@ import java.util.List;
 
 /** Plans reduce_tile.cl, for dense vectors too short for several work-items to share. */
 final class TileLaunch {
-    private static final int GROUP = Integer.getInteger("t.tileGroup", 256);
-    private static final int TILE_BYTES_PER_ITEM = Integer.getInteger("t.tileBytes", 64);
-    private static final long MAX_LENGTH = Integer.getInteger("t.tileLength", 128);
+    private static final int GROUP = 256;
+    private static final int TILE_BYTES_PER_ITEM = 64;
+    private static final long MAX_LENGTH = 128;
 
     /** From this many vectors side by side, work-items that take columns already read whole cache lines. */
     private static final long WIDE = 32;

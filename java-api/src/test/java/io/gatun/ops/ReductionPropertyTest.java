@@ -10,6 +10,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -48,26 +49,43 @@ class ReductionPropertyTest {
 
     @Tag("slow")
     @ParameterizedTest
-    @CsvSource({"CPU,F16", "CPU,F64", "CPU,U8", "GPU,F16", "GPU,F64", "GPU,U8"})
-    void everyPathIsRightInOtherTypes(KernelShape shape, DType type) {
-        everyPath(shape.context(), type);
+    @EnumSource(names = {"F16", "F64", "U8"})
+    void everyPathIsRightInOtherTypes(DType type) {
+        everyPath(KernelShape.CPU.context(), type);
     }
 
+    /** A CPU driver takes seconds to build each GPU-shaped variant, so those get fewer cases here. */
     @ParameterizedTest
-    @EnumSource
-    void randomCasesAreRightInF32(KernelShape shape) {
-        for (long seed = 0; seed < 150; seed++) {
-            randomCase(shape.context(), DType.F32, seed);
+    @CsvSource({"CPU,F32,150", "GPU,F32,6"})
+    void randomCasesAreRight(KernelShape shape, DType type, int cases) {
+        for (long seed = 0; seed < cases; seed++) {
+            randomCase(shape.context(), type, seed);
         }
     }
 
     @Tag("slow")
     @ParameterizedTest
-    @CsvSource({"CPU,F16", "CPU,F64", "CPU,U8", "GPU,F16", "GPU,F64", "GPU,U8"})
-    void randomCasesAreRightInOtherTypes(KernelShape shape, DType type) {
-        for (long seed = 0; seed < 150; seed++) {
-            randomCase(shape.context(), type, seed);
-        }
+    @CsvSource({"CPU,F16,150", "CPU,F64,150", "CPU,U8,150", "GPU,F16,10", "GPU,F32,30", "GPU,F64,10", "GPU,U8,20"})
+    void randomCasesAreRightInEveryType(KernelShape shape, DType type, int cases) {
+        randomCasesAreRight(shape, type, cases);
+    }
+
+    @Tag("soak")
+    @ParameterizedTest
+    @EnumSource(names = {"F16", "F32", "F64", "U8"})
+    void manyCasesAreRightInTheGpuShape(DType type) {
+        everyPath(KernelShape.GPU.context(), type);
+        randomCasesAreRight(KernelShape.GPU, type, 300);
+    }
+
+    /** A CPU writes outputs of this size past its cache, wherever a row is aligned. */
+    @Test
+    void aLargeNormaliseAcrossColumnsIsRight() {
+        long[] shape = {3, 70, 20_002};
+        int[] axes = {1};
+        double[] values = Numbers.random(new Random(1), DType.F32, Numbers.count(shape));
+        ReductionCase.dense(KernelShape.CPU.context(), DType.F32, shape, axes, values, "large")
+                .checkNormalize(Normalize.over(axes), new long[] {1, 70, 1}, false);
     }
 
     private static void everyPath(Context context, DType type) {

@@ -28,42 +28,39 @@ import org.junit.jupiter.params.provider.EnumSource;
 class UserCasesTest {
     private static final double INF = Double.POSITIVE_INFINITY;
     private static final double NAN = Double.NaN;
-    private static final UnaryOperator<Tensor> LENGTH = x -> Ops.length(x, Axes.of(-1));
-    private static final UnaryOperator<Tensor> MEAN = x -> Ops.mean(x, Axes.of(-1));
-    private static final UnaryOperator<Tensor> NORMALIZE = x -> Ops.normalize(x, Normalize.over(-1));
 
     @ParameterizedTest
     @EnumSource
     void ordinaryVectors(KernelShape shape) {
-        check(shape, DType.F32, NORMALIZE, of(1, 2, 2), 1 / 3.0, 2 / 3.0, 2 / 3.0);
-        check(shape, DType.F32, NORMALIZE, of(3, 4), 0.6, 0.8);
-        check(shape, DType.F32, NORMALIZE, of(0, 0), 0, 0);
-        check(shape, DType.F32, MEAN, IntStream.rangeClosed(1, 16).asDoubleStream().toArray(), 8.5);
-        check(shape, DType.U8, MEAN, of(255, 254), 254.5);
+        check(shape, DType.F32, UserCasesTest::normalizeOf, of(1, 2, 2), 1 / 3.0, 2 / 3.0, 2 / 3.0);
+        check(shape, DType.F32, UserCasesTest::normalizeOf, of(3, 4), 0.6, 0.8);
+        check(shape, DType.F32, UserCasesTest::normalizeOf, of(0, 0), 0, 0);
+        check(shape, DType.F32, UserCasesTest::meanOf, IntStream.rangeClosed(1, 16).asDoubleStream().toArray(), 8.5);
+        check(shape, DType.U8, UserCasesTest::meanOf, of(255, 254), 254.5);
     }
 
     @ParameterizedTest
     @EnumSource
     void sumsThatLeaveTheRange(KernelShape shape) {
-        check(shape, DType.F32, LENGTH, of(1e20f, 1, 1), 1e20f);
-        check(shape, DType.F32, NORMALIZE, of(1e20f, 1, 1), 1, 1e-20, 1e-20);
-        check(shape, DType.F32, NORMALIZE, of(1e-30, -1e-30), Math.sqrt(0.5), -Math.sqrt(0.5));
-        check(shape, DType.F16, LENGTH, of(600, 800), 1000);
-        check(shape, DType.F16, LENGTH, of(24000, 32000), 40000);
-        check(shape, DType.F16, MEAN, of(60000, 60000), 60000);
-        check(shape, DType.F64, NORMALIZE, of(3e300, 4e300), 0.6, 0.8);
+        check(shape, DType.F32, UserCasesTest::lengthOf, of(1e20f, 1, 1), 1e20f);
+        check(shape, DType.F32, UserCasesTest::normalizeOf, of(1e20f, 1, 1), 1, 1e-20, 1e-20);
+        check(shape, DType.F32, UserCasesTest::normalizeOf, of(1e-30, -1e-30), Math.sqrt(0.5), -Math.sqrt(0.5));
+        check(shape, DType.F16, UserCasesTest::lengthOf, of(600, 800), 1000);
+        check(shape, DType.F16, UserCasesTest::lengthOf, of(24000, 32000), 40000);
+        check(shape, DType.F16, UserCasesTest::meanOf, of(60000, 60000), 60000);
+        check(shape, DType.F64, UserCasesTest::normalizeOf, of(3e300, 4e300), 0.6, 0.8);
         check(shape, DType.F32, x -> Ops.normalize(x, Normalize.over(0).floorEpsilon(1e-50)), of(0, 0), 0, 0);
     }
 
     @ParameterizedTest
     @EnumSource
     void valuesThatAreNotFinite(KernelShape shape) {
-        check(shape, DType.F32, LENGTH, of(NAN, -INF, 1), INF);
-        check(shape, DType.F32, LENGTH, of(NAN, 1e38, 3e38), NAN);
-        check(shape, DType.F32, NORMALIZE, of(NAN, -INF, 1), NAN, NAN, 0);
-        check(shape, DType.F32, NORMALIZE, of(NAN, 1), NAN, NAN);
-        check(shape, DType.F32, MEAN, of(INF, -INF), NAN);
-        check(shape, DType.F32, MEAN, of(-INF, 3e38), -INF);
+        check(shape, DType.F32, UserCasesTest::lengthOf, of(NAN, -INF, 1), INF);
+        check(shape, DType.F32, UserCasesTest::lengthOf, of(NAN, 1e38, 3e38), NAN);
+        check(shape, DType.F32, UserCasesTest::normalizeOf, of(NAN, -INF, 1), NAN, NAN, 0);
+        check(shape, DType.F32, UserCasesTest::normalizeOf, of(NAN, 1), NAN, NAN);
+        check(shape, DType.F32, UserCasesTest::meanOf, of(INF, -INF), NAN);
+        check(shape, DType.F32, UserCasesTest::meanOf, of(-INF, 3e38), -INF);
     }
 
     @ParameterizedTest
@@ -71,13 +68,13 @@ class UserCasesTest {
     void emptyTensorsAndScalars(KernelShape shape) {
         Context context = shape.context();
         try (Tensor empty = context.allocate(DType.F32, 2, 0);
-                Tensor mean = MEAN.apply(empty);
-                Tensor length = LENGTH.apply(empty);
+                Tensor mean = meanOf(empty);
+                Tensor length = lengthOf(empty);
                 Tensor scalar = context.tensor(new float[] {-3});
                 Tensor magnitude = Ops.length(scalar, Axes.all())) {
             assertArrayEquals(new float[] {Float.NaN, Float.NaN}, mean.toFloatArray());
             assertArrayEquals(new float[2], length.toFloatArray());
-            assertArrayEquals(new long[] {2, 0}, NORMALIZE.apply(empty).shape());
+            assertArrayEquals(new long[] {2, 0}, normalizeOf(empty).shape());
             assertArrayEquals(new long[] {0}, Ops.mean(empty, Axes.of(0)).shape());
             assertArrayEquals(new long[] {2, 0}, Ops.hypot(empty, scalar).shape());
             assertArrayEquals(new float[] {3}, magnitude.toFloatArray());
@@ -88,9 +85,9 @@ class UserCasesTest {
     @EnumSource
     void theSameCallGivesTheSameBits(KernelShape shape) {
         try (Sample x = Sample.dense(shape.context(), DType.F32, 300_001).fill(Numbers.random(new Random(1), DType.F32, 300_001));
-                Tensor first = MEAN.apply(x.tensor())) {
+                Tensor first = meanOf(x.tensor())) {
             for (int i = 0; i < 20; i++) {
-                try (Tensor again = MEAN.apply(x.tensor())) {
+                try (Tensor again = meanOf(x.tensor())) {
                     assertArrayEquals(first.toFloatArray(), again.toFloatArray());
                 }
             }
@@ -101,11 +98,11 @@ class UserCasesTest {
     void withoutDoublePrecisionOnlyComputingInF64IsRefused() {
         try (Context context = Contexts.openWith("gatun.fp64", "false")) {
             Tensor x = context.tensor(new double[] {3, 4}, 2);
-            assertRefused(() -> LENGTH.apply(x), "cl_khr_fp64", "F32");
+            assertRefused(() -> lengthOf(x), "cl_khr_fp64", "F32");
             assertRefused(() -> Ops.convert(x, DType.F32), "cl_khr_fp64");
             assertEquals(128, context.memory().liveBytes());
             assertArrayEquals(new double[] {3, 4}, Ops.copy(x).toDoubleArray());
-            assertArrayEquals(new float[] {5}, LENGTH.apply(context.tensor(new float[] {3, 4}, 2)).toFloatArray());
+            assertArrayEquals(new float[] {5}, lengthOf(context.tensor(new float[] {3, 4}, 2)).toFloatArray());
         }
     }
 
@@ -149,6 +146,18 @@ class UserCasesTest {
         for (int i = 1; i < options.size(); i++) {
             assertNotEquals(options.get(i - 1), options.get(i));
         }
+    }
+
+    private static Tensor lengthOf(Tensor x) {
+        return Ops.length(x, Axes.of(-1));
+    }
+
+    private static Tensor meanOf(Tensor x) {
+        return Ops.mean(x, Axes.of(-1));
+    }
+
+    private static Tensor normalizeOf(Tensor x) {
+        return Ops.normalize(x, Normalize.over(-1));
     }
 
     private static double[] of(double... values) {

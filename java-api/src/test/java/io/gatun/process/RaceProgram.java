@@ -22,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Sixteen threads, half of them virtual, use and close each other's tensors, arenas and contexts. Every call must give
@@ -79,7 +80,7 @@ final class RaceProgram {
             } catch (IllegalStateException closedOrMapped) {
                 refused.incrementAndGet();
             }
-            Thread.yield();
+            LockSupport.parkNanos(1);
         }
     }
 

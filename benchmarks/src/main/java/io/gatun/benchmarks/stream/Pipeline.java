@@ -47,6 +47,8 @@ final class Pipeline implements AutoCloseable {
         source = Arena.ofAuto().allocate(work.x().bytes(), 128);
         sink = Arena.ofAuto().allocate(work.output().bytes(), 128);
         RandomData.fill(source, DType.F32, 0);
+        // A producer that runs ahead needs the most pinned memory, which is slow to allocate.
+        run(4 * depth, Handling.TOUCH);
         // This also leaves real data in the staging memory that a touched mapping uploads.
         run(2 * depth, Handling.COPY);
         new Reference(new Slots(work, true, 0), 0)
