@@ -67,15 +67,15 @@ INLINE void do_pack(Tensors tensors, Streams at, Streams gap, int count) {
     write_pack(result, tensors.out + at.out, gap.out, count);
 }
 
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
-elementwise(global const IN *in, long in_offset, global OUT *out, long out_offset,
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void elementwise(global const IN *in, long in_offset,
+                                                                           global OUT *out, long out_offset,
 #if defined(HYPOT) || SCALED
-            global const IN *aux, long aux_offset,
+                                                                           global const IN *aux, long aux_offset,
 #endif
 #ifdef SCALE
-            global const real *factors,
+                                                                           global const real *factors,
 #endif
-            Geometry g) {
+                                                                           Geometry g) {
 #if !defined(HYPOT) && !SCALED
     global const IN *aux = in;
     long aux_offset = 0;

@@ -18,9 +18,13 @@ INLINE long offset_of(long4 place, long4 strides) {
     return parts.x + parts.y + parts.z + parts.w;
 }
 
-INLINE int lanes_at(long channel, long4 shape) { return min(shape.y - channel, 4L); }
+INLINE int lanes_at(long channel, long4 shape) {
+    return min(shape.y - channel, 4L);
+}
 
-INLINE float4 without_spare_lanes(float4 pixel, int lanes) { return (int4)(0, 1, 2, 3) < lanes ? pixel : 0.0f; }
+INLINE float4 without_spare_lanes(float4 pixel, int lanes) {
+    return (int4)(0, 1, 2, 3) < lanes ? pixel : 0.0f;
+}
 
 /* A half image may round towards zero, so it is given values that are halves already. */
 INLINE void write_pixel(write_only image2d_t image, int x, int y, float4 pixel) {
@@ -33,7 +37,8 @@ DEFINE_READ(in, IN)
 IMAGE_KERNEL image_pack(global const IN *in, long offset, write_only image2d_t out, long4 shape, long4 strides) {
     long4 place = place_of(shape);
     if (place.y < shape.y) {
-        float4 pixel = WIDEN(IN, gather_in(in + offset + offset_of(place, strides), strides.y, lanes_at(place.y, shape)));
+        float4 pixel =
+            WIDEN(IN, gather_in(in + offset + offset_of(place, strides), strides.y, lanes_at(place.y, shape)));
         write_pixel(out, get_global_id(0), get_global_id(1), pixel);
     }
 }
@@ -103,8 +108,8 @@ INLINE float4 blend_row(read_only image2d_t in, int x, int y, float2 weights) {
 }
 
 IMAGE_KERNEL image_resize(read_only image2d_t in, write_only image2d_t out, long4 shape, long4 in_shape,
-                          global const int *first_row, global const float2 *row_weights,
-                          global const int *first_column, global const float2 *column_weights) {
+                          global const int *first_row, global const float2 *row_weights, global const int *first_column,
+                          global const float2 *column_weights) {
     long4 place = place_of(shape);
     if (place.y >= shape.y) {
         return;

@@ -1,4 +1,5 @@
-/* lanes: sums across the work-items of a group that share a vector. Every work-item of the group must make each call. */
+/* lanes: sums across the work-items of a group that share a vector. Every work-item of the group must make each call.
+ */
 
 /* Adds as a tree and gives every lane the total. Lanes are `apart` work-items apart. A barrier must come before
  * `shared` is used again. */

@@ -84,16 +84,16 @@ DEFINE_LOOSE(f64)
 
 /* Defines gather_NAME, which gives zeros past `count`, and read_NAME, for elements of type T. */
 #define DEFINE_READ(NAME, T)                                                                                           \
-    INLINE PACK_BITS(T) gather_##NAME(global const T *p, Index gap, int count) {                                        \
+    INLINE PACK_BITS(T) gather_##NAME(global const T *p, Index gap, int count) {                                       \
         global const BITS(T) *from = (global const BITS(T) *)p;                                                        \
         if (!COOPERATIVE && gap == 1 && count >= V) {                                                                  \
-            return ((global const LOOSE(T) *)from)->bits;                                                                            \
+            return ((global const LOOSE(T) *)from)->bits;                                                              \
         }                                                                                                              \
         PACK_BITS(T) bits = 0;                                                                                         \
         EACH_LANE(GATHER_LANE)                                                                                         \
         return bits;                                                                                                   \
     }                                                                                                                  \
-    INLINE PACK read_##NAME(global const T *p, Index gap, int count) {                                                  \
+    INLINE PACK read_##NAME(global const T *p, Index gap, int count) {                                                 \
         return WIDEN(T, gap == 0 ? (PACK_BITS(T))(*(global const BITS(T) *)p) : gather_##NAME(p, gap, count));         \
     }
 

@@ -6,8 +6,8 @@
 
 #define MAX_TILE_PACKS 256
 
-/* A normalise reads its whole tile and then writes it, so reads and writes cannot overlap as in a copy. It makes that up
- * by not fetching the output's old contents, if the output is too LARGE to stay in the cache anyway. */
+/* A normalise reads its whole tile and then writes it, so reads and writes cannot overlap as in a copy. It makes that
+ * up by not fetching the output's old contents, if the output is too LARGE to stay in the cache anyway. */
 #if LARGE && defined(__x86_64__)
 #define STREAMS 1
 #define STREAM(words, p) __builtin_nontemporal_store(words, p)

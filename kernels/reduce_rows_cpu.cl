@@ -1,5 +1,6 @@
 /* reduce_rows_cpu: each work-item takes `units_per_group` vectors that lie along memory, in groups of one. A vector has
- * at least V elements, so its last pack, even in a short last chunk, can be a whole one that overlaps the one before. */
+ * at least V elements, so its last pack, even in a short last chunk, can be a whole one that overlaps the one before.
+ */
 
 INLINE void prefetch_ahead(const Strand *strand, long step) {
     PREFETCH((global const uchar *)(strand->in + strand->at.in + step * V) + PREFETCH_BYTES);

@@ -62,7 +62,7 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void reduce_tile(TENSO
     long first_block = get_group_id(0) * g.blocks_per_group;
     int blocks = min(g.blocks_per_group, g.blocks - first_block);
     int left = blocks * length * inner - me;
-#define IN_TILE(i) (me + (i) * GROUP + (PADDED ? mul_hi((uint)(me + (i) * GROUP), block_magic) : 0))
+#define IN_TILE(i) (me + (i)*GROUP + (PADDED ? mul_hi((uint)(me + (i)*GROUP), block_magic) : 0))
 
     global const BITS(IN) *from = (global const BITS(IN) *)(in + in_offset + first_block * length * inner + me);
     BITS(IN) held[LOADS];

@@ -54,7 +54,9 @@ INLINE int count_at(const Strand *strand, Index step) {
 }
 
 /* The count of every pack but the last. */
-INLINE int usual_count(const Strand *strand) { return ROWS || ALIGNED ? V : strand->count; }
+INLINE int usual_count(const Strand *strand) {
+    return ROWS || ALIGNED ? V : strand->count;
+}
 
 INLINE bool is_counted(const Strand *strand, Index step) {
 #ifdef MASK
@@ -139,7 +141,7 @@ INLINE void write_normalized(const Strand *strand, Index step, int count, PACK x
 }
 #else
 #define WRITE_PARTIAL_LANE(lane)                                                                                       \
-    if (lane < usual_count(strand)) {                                                                                   \
+    if (lane < usual_count(strand)) {                                                                                  \
         partial[lane * strand->gap.slot] = (Partial)(sum.s##lane, scale.s##lane, count, 0);                            \
     }
 

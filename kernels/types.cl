@@ -67,7 +67,7 @@ typedef uchar u8;
         words bits = *(global const words *)p;                                                                         \
         return TO_REAL(N, GLUE(vload_half, N)(0, (private const half *)&bits));                                        \
     }                                                                                                                  \
-    static inline void GLUE(store_halves_, N)(REAL(N) value, global f16 *p) {                                          \
+    static inline void GLUE(store_halves_, N)(REAL(N) value, global f16 * p) {                                         \
         words bits;                                                                                                    \
         TO_HALVES(N, value, (private half *)&bits);                                                                    \
         *(global words *)p = bits;                                                                                     \

@@ -25,7 +25,9 @@ typedef struct {
     Streams stride[MAX_DIMS];
 } Walk;
 
-INLINE Index quotient(Index dividend, Index divisor) { return (Unsigned)dividend / (Unsigned)divisor; }
+INLINE Index quotient(Index dividend, Index divisor) {
+    return (Unsigned)dividend / (Unsigned)divisor;
+}
 
 INLINE Streams advance(Streams at, Streams step, Index count) {
     at.in += step.in * count;

@@ -138,8 +138,8 @@ gatun_status gatun_buffer_copy(gatun_buffer *from, uint64_t from_offset, gatun_b
 
 /* Queues a mapping of device memory and sets *address, which is valid after gatun_buffer_wait. GATUN_ACCESS_WRITE
  * alone does not fetch the old contents. It waits for no kernel on other buffers. */
-gatun_status gatun_buffer_map(gatun_buffer *buffer, uint64_t offset, uint64_t bytes, uint64_t access,
-                              uint64_t *address, gatun_error *error);
+gatun_status gatun_buffer_map(gatun_buffer *buffer, uint64_t offset, uint64_t bytes, uint64_t access, uint64_t *address,
+                              gatun_error *error);
 
 /* Queues the end of the mapping at `address`. After a failure, a buffer that was mapped for writing is lost. */
 gatun_status gatun_buffer_unmap(gatun_buffer *buffer, uint64_t address, uint64_t bytes, uint64_t access,

@@ -26,7 +26,7 @@ typedef struct command {
 } command;
 
 /* The last three arguments of a clEnqueue function. */
-#define COMMAND_EVENTS(next) \
+#define COMMAND_EVENTS(next)                                                                                           \
     (next).wait_count, (next).wait_count > 0 ? (next).wait_list : NULL, (next).unwatched ? NULL : &(next).event
 
 /* Fails if a buffer is lost. If the queue is full, it releases the lock and waits for room. */

@@ -51,7 +51,10 @@ class DeviceKernelTest {
             kernel.launch(Grid.of(0), x, x, 0f);
             assertArrayEquals(new float[] {60, 30}, x.slice(1, 0, 1).toFloatArray());
             Tensor flat = x.reshape(-1);
-            assertRefused(() -> kernel.launch(Grid.of(1), flat.slice(0, 1, 2), flat.slice(0, 0, 1), 1f), "multiple of", "not at 4");
+            assertRefused(
+                    () -> kernel.launch(Grid.of(1), flat.slice(0, 1, 2), flat.slice(0, 0, 1), 1f),
+                    "multiple of",
+                    "not at 4");
             assertRefused(() -> kernel.launch(Grid.of(1), x.permute(1, 0), x, 1f), "dense", "Ops.copy");
             assertRefused(() -> kernel.launch(Grid.of(1), x, x.slice(0, 1, 2), 1f), "overlaps");
         }
@@ -99,7 +102,10 @@ class DeviceKernelTest {
 
     @Test
     void aBuildFailureCarriesTheLogAndLeavesTheContextUsable() {
-        assertFails(GatunException.class, () -> context.kernel("kernel void k() { undeclared_thing = 1; }", "k"), "undeclared_thing");
+        assertFails(
+                GatunException.class,
+                () -> context.kernel("kernel void k() { undeclared_thing = 1; }", "k"),
+                "undeclared_thing");
         assertRefused(() -> context.kernel(SCALE, "missing"), "missing", "scale");
         try (Tensor x = context.tensor(new float[] {2})) {
             context.kernel(SCALE, "scale").launch(Grid.of(1), x, x, 4f);

@@ -18,7 +18,9 @@ class DeviceTest {
 
     @Test
     void aDiscreteGpuComesFirstThenAnyGpuThenACpu() {
-        assertEquals(List.of("Discrete", "Integrated", "Some Processor"), devices.stream().map(Device::name).toList());
+        assertEquals(
+                List.of("Discrete", "Integrated", "Some Processor"),
+                devices.stream().map(Device::name).toList());
         assertEquals("Discrete", Device.choose(devices, null).name());
     }
 

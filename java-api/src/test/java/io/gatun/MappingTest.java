@@ -68,7 +68,8 @@ class MappingTest {
         try (Context context = Contexts.openWith("gatun.transfers", "staged", "gatun.profile", "true")) {
             Tensor x = context.allocate(DType.F32, 100);
             context.finish();
-            List<List<String>> expected = List.of(List.of("download"), List.of("upload"), List.of("download", "upload"));
+            List<List<String>> expected =
+                    List.of(List.of("download"), List.of("upload"), List.of("download", "upload"));
             List<Access> accesses = List.of(Access.READ, Access.WRITE, Access.READ_WRITE);
             for (int i = 0; i < accesses.size(); i++) {
                 Access access = accesses.get(i);
@@ -117,7 +118,8 @@ class MappingTest {
             try (Mapping read = x.map(Access.READ)) {
                 Ops.copyInto(x, other);
                 assertArrayEquals(new float[] {3, 4}, x.toFloatArray());
-                assertFails(IllegalStateException.class, () -> Ops.copyInto(other, x), "write a tensor", "READ mapping");
+                assertFails(
+                        IllegalStateException.class, () -> Ops.copyInto(other, x), "write a tensor", "READ mapping");
                 assertFails(IllegalStateException.class, () -> x.map(Access.WRITE), "mapping");
                 assertFails(IllegalStateException.class, x::close, "close a tensor");
                 assertFails(IllegalStateException.class, context::close, "close the context");
@@ -141,8 +143,11 @@ class MappingTest {
         try (Context context = transport.open()) {
             Tensor x = context.allocate(DType.F32, 1);
             try (Mapping confined = x.map(Access.READ)) {
-                for (Runnable use : List.<Runnable>of(confined::close, () -> confined.segment().toArray(JAVA_FLOAT))) {
-                    var failure = assertThrows(CompletionException.class, CompletableFuture.runAsync(use, Thread::startVirtualThread)::join);
+                for (Runnable use : List.<Runnable>of(
+                        confined::close, () -> confined.segment().toArray(JAVA_FLOAT))) {
+                    var failure = assertThrows(
+                            CompletionException.class,
+                            CompletableFuture.runAsync(use, Thread::startVirtualThread)::join);
                     assertInstanceOf(WrongThreadException.class, failure.getCause());
                 }
             }
@@ -163,7 +168,9 @@ class MappingTest {
     void aDeadThreadsMappingIsReclaimed(Transport transport) throws Exception {
         try (Context context = transport.open()) {
             Tensor x = context.allocate(DType.F32, 1);
-            Thread.ofPlatform().start(() -> x.map(Access.WRITE).segment().set(JAVA_FLOAT, 0, 7)).join();
+            Thread.ofPlatform()
+                    .start(() -> x.map(Access.WRITE).segment().set(JAVA_FLOAT, 0, 7))
+                    .join();
             assertArrayEquals(new float[] {7}, x.toFloatArray());
             Thread.ofVirtual().start(() -> x.map(Access.READ)).join();
         }

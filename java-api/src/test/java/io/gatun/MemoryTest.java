@@ -21,8 +21,18 @@ class MemoryTest {
     void anAllocationPastALimitThrowsWithTheSizesAndTheContextGoesOn() {
         try (Context context = Contexts.openWith("gatun.memoryBudget", Integer.toString(10 * MIB))) {
             Tensor kept = context.allocate(DType.U8, 6 * MIB);
-            assertFails(GatunException.class, () -> context.allocate(DType.U8, 5 * MIB), "5242880", "6291456", "10485760", "setMemoryBudget");
-            assertFails(GatunException.class, () -> context.allocate(DType.U8, 1L << 50), "1125899906842624", "device's limit");
+            assertFails(
+                    GatunException.class,
+                    () -> context.allocate(DType.U8, 5 * MIB),
+                    "5242880",
+                    "6291456",
+                    "10485760",
+                    "setMemoryBudget");
+            assertFails(
+                    GatunException.class,
+                    () -> context.allocate(DType.U8, 1L << 50),
+                    "1125899906842624",
+                    "device's limit");
             context.allocate(DType.U8, 4 * MIB).close();
             kept.close();
             context.allocate(DType.U8, 10 * MIB).close();

@@ -14,11 +14,21 @@ class ProfilingTest {
     @Test
     void everyLaunchAndTransferIsAnEventWithItsDeviceTime() throws Exception {
         List<RecordedEvent> events = Launches.record(() -> work("true"));
-        assertEquals(3000, Launches.values(events, "kernel").stream().filter("elementwise"::equals).count());
-        assertEquals(List.of("download", "upload"), Launches.values(events, "kind").stream().sorted().toList());
-        assertTrue(events.stream().allMatch(event -> !event.getDuration("deviceTime").isNegative()));
-        assertTrue(events.stream().anyMatch(event -> event.getDuration("deviceTime").isPositive()));
-        assertTrue(events.stream().filter(event -> event.hasField("bytes")).allMatch(event -> event.getLong("bytes") == 400));
+        assertEquals(
+                3000,
+                Launches.values(events, "kernel").stream()
+                        .filter("elementwise"::equals)
+                        .count());
+        assertEquals(
+                List.of("download", "upload"),
+                Launches.values(events, "kind").stream().sorted().toList());
+        assertTrue(events.stream()
+                .allMatch(event -> !event.getDuration("deviceTime").isNegative()));
+        assertTrue(events.stream()
+                .anyMatch(event -> event.getDuration("deviceTime").isPositive()));
+        assertTrue(events.stream()
+                .filter(event -> event.hasField("bytes"))
+                .allMatch(event -> event.getLong("bytes") == 400));
     }
 
     @Test

@@ -25,13 +25,23 @@ class TensorTest {
     @EnumSource
     void arraysOfEveryTypeComeBack(Transport transport) {
         try (Context own = transport.open()) {
-            assertArrayEquals(new float[] {1, -2}, own.tensor(new float[] {1, -2}, 2).toFloatArray());
-            assertArrayEquals(new double[] {1e300}, own.tensor(new double[] {1e300}).toDoubleArray());
-            assertArrayEquals(new byte[] {-1, 2, 3}, own.tensor(new byte[] {-1, 2, 3}, 3, 1).toByteArray());
-            assertArrayEquals(new long[] {Long.MIN_VALUE}, own.tensor(new long[] {Long.MIN_VALUE}, 1).toLongArray());
-            assertArrayEquals(new double[] {1.5}, own.tensor(new short[] {Float.floatToFloat16(1.5f)}, 1).toDoubleArray());
+            assertArrayEquals(
+                    new float[] {1, -2}, own.tensor(new float[] {1, -2}, 2).toFloatArray());
+            assertArrayEquals(
+                    new double[] {1e300}, own.tensor(new double[] {1e300}).toDoubleArray());
+            assertArrayEquals(
+                    new byte[] {-1, 2, 3},
+                    own.tensor(new byte[] {-1, 2, 3}, 3, 1).toByteArray());
+            assertArrayEquals(
+                    new long[] {Long.MIN_VALUE},
+                    own.tensor(new long[] {Long.MIN_VALUE}, 1).toLongArray());
+            assertArrayEquals(
+                    new double[] {1.5},
+                    own.tensor(new short[] {Float.floatToFloat16(1.5f)}, 1).toDoubleArray());
             int[] severalPieces = new Random(1).ints(9_000_001).toArray();
-            assertArrayEquals(severalPieces, own.tensor(severalPieces, severalPieces.length).toIntArray());
+            assertArrayEquals(
+                    severalPieces,
+                    own.tensor(severalPieces, severalPieces.length).toIntArray());
             assertArrayEquals(new float[0], own.allocate(DType.F32, 3, 0).toFloatArray());
         }
     }
@@ -44,7 +54,9 @@ class TensorTest {
             Arrays.fill(secret, (byte) 7);
             own.tensor(secret, secret.length).close();
             long pooled = own.memory().pooledBytes();
-            assertArrayEquals(new byte[secret.length], own.allocate(DType.U8, secret.length).toByteArray());
+            assertArrayEquals(
+                    new byte[secret.length],
+                    own.allocate(DType.U8, secret.length).toByteArray());
             assertTrue(own.memory().pooledBytes() < pooled, "the same buffer was used again");
         }
     }
@@ -53,10 +65,15 @@ class TensorTest {
     void viewsShowTheRightElementsAndCopyNothing() {
         try (Tensor x = context.tensor(IntStream.range(0, 24).toArray(), 2, 3, 4)) {
             long live = context.memory().liveBytes();
-            assertArrayEquals(new int[] {5, 6, 17, 18}, x.slice(1, 1, 2).slice(-1, 1, 3).toIntArray());
-            assertArrayEquals(new int[] {12, 16, 20}, x.permute(2, 0, 1).slice(0, 0, 1).slice(1, 1, 2).toIntArray());
+            assertArrayEquals(
+                    new int[] {5, 6, 17, 18}, x.slice(1, 1, 2).slice(-1, 1, 3).toIntArray());
+            assertArrayEquals(
+                    new int[] {12, 16, 20},
+                    x.permute(2, 0, 1).slice(0, 0, 1).slice(1, 1, 2).toIntArray());
             assertArrayEquals(new long[] {6, 4}, x.reshape(-1, 4).shape());
-            assertArrayEquals(new int[] {4, 16}, x.slice(1, 1, 3).reshape(2, 8).slice(1, 0, 1).toIntArray());
+            assertArrayEquals(
+                    new int[] {4, 16},
+                    x.slice(1, 1, 3).reshape(2, 8).slice(1, 0, 1).toIntArray());
             assertTrue(x.slice(0, 1, 2).isDense());
             assertFalse(x.permute(1, 0, 2).isDense());
             assertEquals(0, x.slice(2, 4, 4).elementCount());
@@ -112,7 +129,9 @@ class TensorTest {
     void whenDoneCompletesAfterTheWorkEvenIfTheContextCloses() {
         Context own = Context.open();
         Tensor mean = Ops.mean(own.tensor(new float[] {1, 3}, 2), Axes.all());
-        assertArrayEquals(new float[] {2}, own.whenDone().thenApply(done -> mean.toFloatArray()).join());
+        assertArrayEquals(
+                new float[] {2},
+                own.whenDone().thenApply(done -> mean.toFloatArray()).join());
         var last = own.whenDone();
         own.close();
         assertEquals(null, last.join());

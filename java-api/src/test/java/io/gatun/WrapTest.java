@@ -71,7 +71,8 @@ class WrapTest {
                 Arena arena = Arena.ofConfined()) {
             Object[] tensors = new Object[7];
             for (int i = 0; i < tensors.length; i++) {
-                tensors[i] = context.wrap(arena.allocate(4, 16).copyFrom(MemorySegment.ofArray(new float[] {1 << i})), DType.F32);
+                tensors[i] = context.wrap(
+                        arena.allocate(4, 16).copyFrom(MemorySegment.ofArray(new float[] {1 << i})), DType.F32);
             }
             context.kernel(source, "add").launch(Grid.of(1), tensors);
             assertArrayEquals(new float[] {127}, ((Tensor) tensors[6]).toFloatArray());
@@ -105,7 +106,9 @@ class WrapTest {
         assertRefused(() -> context.wrap(memory, DType.F32, 3), "8 bytes", "at least 12");
         Tensor x = context.wrap(memory, DType.F32, 2);
         var elsewhere = CompletableFuture.supplyAsync(() -> Ops.copy(x), Thread::startVirtualThread);
-        assertInstanceOf(WrongThreadException.class, assertThrows(CompletionException.class, elsewhere::join).getCause());
+        assertInstanceOf(
+                WrongThreadException.class,
+                assertThrows(CompletionException.class, elsewhere::join).getCause());
         try (Mapping mapping = x.map(Access.READ)) {
             arena.close();
             assertThrows(IllegalStateException.class, () -> mapping.segment().get(JAVA_FLOAT, 0));

@@ -75,8 +75,10 @@ final class Allocator {
             }
         }
         if (buffer == null) {
-            throw refusal(form, "it would pass the memory budget. Close tensors, or raise the budget with"
-                    + " Context.setMemoryBudget or the property gatun.memoryBudget");
+            throw refusal(
+                    form,
+                    "it would pass the memory budget. Close tensors, or raise the budget with"
+                            + " Context.setMemoryBudget or the property gatun.memoryBudget");
         }
         return buffer;
     }
@@ -94,8 +96,8 @@ final class Allocator {
             buffer = staging.create(form);
         }
         if (buffer == null) {
-            throw new GatunException("cannot pin " + bytes + " bytes of host memory for a transfer; map smaller slices ("
-                    + host.error.getString(0) + ")");
+            throw new GatunException("cannot pin " + bytes
+                    + " bytes of host memory for a transfer; map smaller slices (" + host.error.getString(0) + ")");
         }
         return buffer;
     }

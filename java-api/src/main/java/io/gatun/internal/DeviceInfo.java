@@ -38,8 +38,7 @@ public record DeviceInfo(
             throw exception;
         }
         Warmup.DOWNCALLS.start();
-        long flags =
-                "false".equals(System.getProperty("gatun.signalGuard")) ? gatun_h.GATUN_LIST_NO_SIGNAL_GUARD() : 0;
+        long flags = "false".equals(System.getProperty("gatun.signalGuard")) ? gatun_h.GATUN_LIST_NO_SIGNAL_GUARD() : 0;
         Block infos = new Block(MAX_DEVICES * gatun_device_info.sizeof());
         Block count = new Block(Long.BYTES);
         Block error = Block.forError();

@@ -69,7 +69,8 @@ final class DiskCache {
             return null;
         }
         byte[] keyBytes = key.getBytes(UTF_8);
-        try (InputStream in = new FileInputStream(folder.resolve(fileName(keyBytes)).toFile())) {
+        try (InputStream in =
+                new FileInputStream(folder.resolve(fileName(keyBytes)).toFile())) {
             byte[] file = in.readNBytes((int) maxBytes);
             int length = file.length - Long.BYTES;
             if (length < 0 || ByteBuffer.wrap(file).getLong(length) != checksum(file, length) || !isPrivate(folder)) {

@@ -40,7 +40,8 @@ final class KernelBuilder {
     Kernel build(KernelSpec spec) {
         boolean exact = !spec.isUsers() && device.hasExactDivideSqrt();
         // PoCL prints a count of warnings to the process's standard error.
-        String options = spec.options() + queueOption + " -w" + (exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+        String options =
+                spec.options() + queueOption + " -w" + (exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
         String source = spec.isUsers() ? spec.source() : sourceOf(spec.files());
         String key = String.join("\0", device.platform(), device.name(), device.driver(), spec.name(), options, source);
         // The key cannot see a change in an included file.

@@ -59,7 +59,8 @@ final class LaunchEncoder {
         try {
             host.error.check(
                     onHost
-                            ? gatun_h.gatun_launch_on_host(launch.segment, slots[0], slots[1], slots[2], slots[3], error)
+                            ? gatun_h.gatun_launch_on_host(
+                                    launch.segment, slots[0], slots[1], slots[2], slots[3], error)
                             : gatun_h.gatun_launch_queued(launch.segment, error));
         } catch (AssertionError fromBindings) {
             // This is how the generated code reports an arena that was closed just before the downcall.

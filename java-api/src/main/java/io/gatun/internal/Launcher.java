@@ -99,7 +99,8 @@ final class Launcher {
         }
         for (int i = 0; i < prepared.tables.length; i++) {
             if (prepared.tables[i] == null) {
-                MemorySegment contents = MemorySegment.ofArray(plan.tables().get(i).array());
+                MemorySegment contents =
+                        MemorySegment.ofArray(plan.tables().get(i).array());
                 Buffer table = engine.allocator.acquire(Math.max(contents.byteSize(), 1));
                 prepared.tables[i] = table;
                 engine.transfers.upload(contents, table);

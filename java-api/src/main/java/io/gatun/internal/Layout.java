@@ -148,8 +148,8 @@ public final class Layout {
     public Layout reshape(long... requested) {
         Layout target = dense(type, withRestResolved(requested));
         if (target.count != count) {
-            throw new IllegalArgumentException("cannot reshape " + this + ", which has " + count + " elements, to "
-                    + Arrays.toString(requested));
+            throw new IllegalArgumentException(
+                    "cannot reshape " + this + ", which has " + count + " elements, to " + Arrays.toString(requested));
         }
         if (dense) {
             return target.withAlignment(aligned);

@@ -62,8 +62,10 @@ final class Mappings {
                 View mapped = mapping.view;
                 if (mapped.storage == view.storage
                         && (toWrite || mapping.access != Access.READ)
-                        && view.byteOffset() < mapped.byteOffset() + mapped.layout().spanBytes()
-                        && mapped.byteOffset() < view.byteOffset() + view.layout().spanBytes()) {
+                        && view.byteOffset()
+                                < mapped.byteOffset() + mapped.layout().spanBytes()
+                        && mapped.byteOffset()
+                                < view.byteOffset() + view.layout().spanBytes()) {
                     throw conflict(toWrite ? "write a tensor" : "read a tensor", mapping);
                 }
             }

@@ -42,8 +42,10 @@ record ParameterCheck(String kernel, int index, Kernel.Parameter parameter, Devi
             throw mismatch(value, "a dense tensor, which this view is not; make one with Ops.copy");
         }
         if (view.storage.segment == null && view.byteOffset() % device.originAlignment() != 0) {
-            throw mismatch(value, "a view that starts at a multiple of " + device.originAlignment() + " bytes, not at "
-                    + view.byteOffset() + "; make one with Ops.copy");
+            throw mismatch(
+                    value,
+                    "a view that starts at a multiple of " + device.originAlignment() + " bytes, not at "
+                            + view.byteOffset() + "; make one with Ops.copy");
         }
         if (parameter.space() == gatun_h.GATUN_SPACE_CONSTANT() && layout.spanBytes() > device.constantBytes()) {
             throw mismatch(value, "at most " + device.constantBytes() + " bytes of constant memory");

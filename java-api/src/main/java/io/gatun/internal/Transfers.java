@@ -26,7 +26,8 @@ final class Transfers {
         if (layout.isDense()) {
             moveBytes(to, from, offset, Access.READ);
         } else {
-            inWindow(from, offset, layout.spanBytes(), Access.READ, window -> copyElements(layout, window, to, compact));
+            inWindow(
+                    from, offset, layout.spanBytes(), Access.READ, window -> copyElements(layout, window, to, compact));
         }
     }
 

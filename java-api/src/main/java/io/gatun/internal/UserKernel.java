@@ -78,15 +78,17 @@ public final class UserKernel {
             grouped = range.withGroups(required[0], required[1], required[2]);
         } else if (range.groupX() == 0 && engine.device.isCpu()) {
             // Left to choose, PoCL compiles again for every global size.
-            long size = Math.min(Long.lowestOneBit(range.x() | CPU_GROUP_SIZE), Long.highestOneBit(kernel.maxGroupSize));
+            long size =
+                    Math.min(Long.lowestOneBit(range.x() | CPU_GROUP_SIZE), Long.highestOneBit(kernel.maxGroupSize));
             grouped = range.withGroups(size, 1, 1);
         }
         // Drivers count groups in 32 bits, and NVIDIA's does not check.
         double items = (double) range.x() * (double) range.y() * (double) range.z();
         double groupSize = (double) grouped.groupX() * (double) grouped.groupY() * (double) grouped.groupZ();
         if (items / (groupSize == 0 ? (double) kernel.maxGroupSize : groupSize) > Integer.MAX_VALUE) {
-            throw new IllegalArgumentException("cannot launch kernel " + spec.name() + " on "
-                    + List.of(range.x(), range.y(), range.z()) + " work-items: the limit is " + Integer.MAX_VALUE + " groups");
+            throw new IllegalArgumentException(
+                    "cannot launch kernel " + spec.name() + " on " + List.of(range.x(), range.y(), range.z())
+                            + " work-items: the limit is " + Integer.MAX_VALUE + " groups");
         }
         if (groupSize == 0) {
             return grouped;

@@ -76,7 +76,9 @@ final class WrappedOperands {
 
     private boolean takeSlot(Plan plan, int index, View view, MemorySegment memory) {
         int alignment = Math.max(MIN_ALIGNMENT, view.layout().type().byteSize());
-        if (!engine.settings.zeroCopy() || memory.address() % alignment != 0 || plan.needsBuffer(index, view.layout())) {
+        if (!engine.settings.zeroCopy()
+                || memory.address() % alignment != 0
+                || plan.needsBuffer(index, view.layout())) {
             return false;
         }
         if (find(memory) >= 0) {

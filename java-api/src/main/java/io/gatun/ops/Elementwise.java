@@ -46,7 +46,9 @@ record Elementwise(Port in, @Nullable Port aux, Port out) {
         // Along a very short dimension a CPU would keep starting afresh, and a GPU's stores would be scattered.
         long tooShort = limits.cooperative() ? GPU_SHORT_DIMENSION : PackedAxis.CPU_WIDTH;
         Dim columns = Dim.SINGLE;
-        if (!axis.aligned() && !rows.isEmpty() && inner.size() < Math.min(tooShort, rows.getFirst().size())) {
+        if (!axis.aligned()
+                && !rows.isEmpty()
+                && inner.size() < Math.min(tooShort, rows.getFirst().size())) {
             if (limits.cooperative()) {
                 columns = inner;
                 axis = PackedAxis.spread(rows.removeFirst(), axis.width());
@@ -55,7 +57,8 @@ record Elementwise(Port in, @Nullable Port aux, Port out) {
             }
         }
         if (axis.aligned()) {
-            variant.define("SPLAT", (inner.in() == 0 ? 1 : 0) | (inner.aux() == 0 ? 2 : 0) | (inner.slot() == 0 ? 4 : 0));
+            variant.define(
+                    "SPLAT", (inner.in() == 0 ? 1 : 0) | (inner.aux() == 0 ? 2 : 0) | (inner.slot() == 0 ? 4 : 0));
         }
 
         int group = limits.cooperative() ? limits.groupSize(GPU_GROUP) : 1;
@@ -80,7 +83,11 @@ record Elementwise(Port in, @Nullable Port aux, Port out) {
                 .walk(rows)
                 .value(narrow));
         plan.launch(
-                axis.define(variant).define("GROUP", group).flag("NARROW_INDEX", narrow).flag("INTERLEAVED", columns.size() > 1).kernel("elementwise"),
+                axis.define(variant)
+                        .define("GROUP", group)
+                        .flag("NARROW_INDEX", narrow)
+                        .flag("INTERLEAVED", columns.size() > 1)
+                        .kernel("elementwise"),
                 Range.ofGroups(Math.ceilDiv(tiles, tilesPerItem * group), group),
                 arguments);
     }
@@ -98,7 +105,9 @@ record Elementwise(Port in, @Nullable Port aux, Port out) {
                 && inner.slot() <= 1
                 && out.layout().aligned()
                 && (!readsIn || (inner.in() == 1 && in.layout().aligned()))
-                && (aux == null || !readsAux || (inner.aux() == 1 && aux.layout().aligned()));
+                && (aux == null
+                        || !readsAux
+                        || (inner.aux() == 1 && aux.layout().aligned()));
         for (Dim row : rows) {
             aligned &= row.out() % width == 0
                     && (inner.slot() == 0 || row.slot() % width == 0)

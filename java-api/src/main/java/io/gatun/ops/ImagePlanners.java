@@ -68,7 +68,8 @@ final class ImagePlanners {
         public void plan(List<Layout> inputs, Layout out, Limits limits, Plan.Builder plan) {
             boolean scaled = inputs.size() > 1;
             Port scale = Port.operand(1, inputs.getLast());
-            List<Argument> arguments = new ArrayList<>(List.of(new Argument.Direct(0), new Argument.Direct(inputs.size())));
+            List<Argument> arguments =
+                    new ArrayList<>(List.of(new Argument.Direct(0), new Argument.Direct(inputs.size())));
             if (scaled) {
                 arguments.addAll(scale.arguments());
             }
@@ -76,7 +77,9 @@ final class ImagePlanners {
             arguments.add(strides(scale));
             arguments.add(Reduction.constants(options, DType.F32, out.size(1)));
             plan.launch(
-                    variant(limits, out.type(), "NORMALIZE").flag("SCALED", scaled).kernel("image_normalize"),
+                    variant(limits, out.type(), "NORMALIZE")
+                            .flag("SCALED", scaled)
+                            .kernel("image_normalize"),
                     range(out.size(3), out, limits),
                     arguments);
         }
@@ -93,8 +96,9 @@ final class ImagePlanners {
         public Layout result(List<Layout> inputs) {
             Filter filter = options.sampling.filter();
             if ((filter != Filter.LINEAR && filter != Filter.NEAREST) || options.sampling.antialias()) {
-                throw new IllegalArgumentException("an image is resized only by linear or nearest without antialias: got "
-                        + options + "; unpack it first");
+                throw new IllegalArgumentException(
+                        "an image is resized only by linear or nearest without antialias: got " + options
+                                + "; unpack it first");
             }
             return new ResizePlanner(options.channelsFirst()).result(inputs);
         }
@@ -111,7 +115,8 @@ final class ImagePlanners {
             for (Taps taps : List.of(
                     Taps.ofHeight(resize, in.size(2), out.size(2)), Taps.ofWidth(resize, in.size(3), out.size(3)))) {
                 arguments.add(Tables.ints(plan, taps.outputs(), taps::first));
-                arguments.add(Tables.reals(plan, false, 2 * taps.outputs(), i -> taps.roundedWeight(i / 2, i % 2, false)));
+                arguments.add(
+                        Tables.reals(plan, false, 2 * taps.outputs(), i -> taps.roundedWeight(i / 2, i % 2, false)));
             }
             plan.launch(
                     variant(limits, out.type(), "RESIZE_IMAGE").kernel("image_resize"),

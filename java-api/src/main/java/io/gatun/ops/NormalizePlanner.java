@@ -51,13 +51,14 @@ record NormalizePlanner(Normalize options) implements Planner {
             Arrays.fill(suggested, 1);
             int channels = Integer.numberOfTrailingZeros(axes);
             suggested[channels] = x.size(channels);
-            throw new IllegalArgumentException("normalize's scale is " + scale + " for the input " + x
-                    + "; expected rank 0 or " + x.rank() + ": reshape it, for example to " + Arrays.toString(suggested));
+            throw new IllegalArgumentException(
+                    "normalize's scale is " + scale + " for the input " + x + "; expected rank 0 or " + x.rank()
+                            + ": reshape it, for example to " + Arrays.toString(suggested));
         }
         for (int axis = 0; axis < scale.rank(); axis++) {
             if (scale.size(axis) != 1 && scale.size(axis) != x.size(axis)) {
-                throw new IllegalArgumentException("normalize's scale " + scale + " does not broadcast to the input " + x
-                        + ": on axis " + axis + ", expected size 1 or " + x.size(axis));
+                throw new IllegalArgumentException("normalize's scale " + scale + " does not broadcast to the input "
+                        + x + ": on axis " + axis + ", expected size 1 or " + x.size(axis));
             }
         }
     }

@@ -9,7 +9,8 @@ import io.gatun.internal.Layout;
  * @param step the strides from one pack to the next
  * @param gap the strides from one element of a pack to the next
  */
-record PackedAxis(int width, boolean aligned, long packs, long longPacks, long longCount, long shortCount, Dim step, Dim gap) {
+record PackedAxis(
+        int width, boolean aligned, long packs, long longPacks, long longCount, long shortCount, Dim step, Dim gap) {
     static final int CPU_WIDTH = 8;
 
     /** The elements in one aligned load or store, of whichever type is wider. */

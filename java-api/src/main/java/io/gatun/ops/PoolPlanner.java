@@ -25,7 +25,10 @@ record PoolPlanner(@Nullable Normalize options) implements Planner {
         Layout mask = inputs.get(1);
         Checks.requireType(operatorName() + "'s tokens", tokens, Checks.FLOATS);
         Checks.requireType(operatorName() + "'s mask", mask, MASK_TYPES);
-        if (tokens.rank() != 3 || mask.rank() != 2 || mask.size(0) != tokens.size(0) || mask.size(1) != tokens.size(1)) {
+        if (tokens.rank() != 3
+                || mask.rank() != 2
+                || mask.size(0) != tokens.size(0)
+                || mask.size(1) != tokens.size(1)) {
             throw new IllegalArgumentException(operatorName() + " got the tokens " + tokens + " and the mask " + mask
                     + "; expected the shapes [B, T, D] and [B, T]");
         }

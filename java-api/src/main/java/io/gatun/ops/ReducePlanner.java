@@ -38,7 +38,9 @@ record ReducePlanner(Reduction.Kind kind, Axes axes) implements Planner {
     public void plan(List<Layout> inputs, Layout out, Limits limits, Plan.Builder plan) {
         Layout x = inputs.getFirst();
         ReductionSteps.add(
-                Reduction.of(kind, Port.operand(0, x), null, Port.operand(1, out), axes.bitsFor(x), null), limits, plan);
+                Reduction.of(kind, Port.operand(0, x), null, Port.operand(1, out), axes.bitsFor(x), null),
+                limits,
+                plan);
     }
 
     // A record's own equals and hashCode take tens of milliseconds to link before the first result.

@@ -17,7 +17,13 @@ import org.jspecify.annotations.Nullable;
  * @param options the epsilon, for a normalise
  */
 record Reduction(
-        Kind kind, Port in, @Nullable Port aux, Port out, List<Dim> kept, List<Dim> reduced, @Nullable Normalize options) {
+        Kind kind,
+        Port in,
+        @Nullable Port aux,
+        Port out,
+        List<Dim> kept,
+        List<Dim> reduced,
+        @Nullable Normalize options) {
     enum Kind {
         MEAN,
         LENGTH,

@@ -28,7 +28,9 @@ final class ReductionSteps {
             return;
         }
         List<Dim> spare = new ArrayList<>(reduction.reduced());
-        boolean followsMemory = !spare.isEmpty() && spare.getFirst().in() == 1 && spare.getFirst().size() >= LONG_RUN;
+        boolean followsMemory = !spare.isEmpty()
+                && spare.getFirst().in() == 1
+                && spare.getFirst().size() >= LONG_RUN;
         Dim along = spare.isEmpty() ? Dim.SINGLE : spare.remove(followsMemory ? 0 : Dim.longest(spare));
         if (spare.isEmpty()) {
             StrandLaunch whole = StrandLaunch.of(reduction, along, reduction.kept(), false, limits);

@@ -119,7 +119,11 @@ final class StrandLaunch {
                 .define("BLOCK", (limits.cooperative() ? loops : !rows) ? SMALL_BLOCK : BLOCK);
         if (limits.cooperative()) {
             variant.define("GROUP", group).flag("LONG_STRANDS", loops);
-        } else if (!rows && !reduction.isMasked() && along.in() == 1 && axis.gap().in() == packs && packs <= CPU_MAX_SHUFFLED_LENGTH) {
+        } else if (!rows
+                && !reduction.isMasked()
+                && along.in() == 1
+                && axis.gap().in() == packs
+                && packs <= CPU_MAX_SHUFFLED_LENGTH) {
             variant.define("ROW_LENGTH", packs);
         } else if (!rows && normalizes) {
             variant.flag("LARGE", target.layout().spanBytes() >= CPU_UNCACHED_BYTES);
@@ -181,8 +185,11 @@ final class StrandLaunch {
     private void shareOnGpu() {
         long sumBytes = (rows ? 1L : axis.width()) * reduction.real().byteSize();
         int usual = limits.groupSize((int) Math.min(GPU_GROUP, limits.localBytes() / 2 / sumBytes));
-        int largest = normalizes ? limits.groupSize((int) Math.min(GPU_MAX_GROUP, limits.localBytes() / 2 / sumBytes)) : usual;
-        long wantedAcross = normalizes ? (axis.aligned() ? GPU_NORMALIZE_ACROSS : 2L * GPU_NORMALIZE_ACROSS) : GPU_ACROSS;
+        int largest = normalizes
+                ? limits.groupSize((int) Math.min(GPU_MAX_GROUP, limits.localBytes() / 2 / sumBytes))
+                : usual;
+        long wantedAcross =
+                normalizes ? (axis.aligned() ? GPU_NORMALIZE_ACROSS : 2L * GPU_NORMALIZE_ACROSS) : GPU_ACROSS;
         long across = rows ? 1 : Math.min(powerOfTwoFrom(Math.min(axis.packs(), wantedAcross)), usual);
         long wantedItems = (long) limits.computeUnits() * GPU_GROUPS_PER_UNIT * usual;
         // Long strands spread a work-item's fixed costs, as long as there are enough to fill the device.
@@ -206,8 +213,10 @@ final class StrandLaunch {
 
     private void shareOnCpu() {
         if (!rows) {
-            long packBytes = Math.max(packs, 1) * axis.width() * reduction.in().type().byteSize();
-            long widest = normalizes ? Math.clamp(CPU_NORMALIZE_TILE_BYTES / packBytes, 8, CPU_TILE_PACKS) : CPU_TILE_PACKS;
+            long packBytes =
+                    Math.max(packs, 1) * axis.width() * reduction.in().type().byteSize();
+            long widest =
+                    normalizes ? Math.clamp(CPU_NORMALIZE_TILE_BYTES / packBytes, 8, CPU_TILE_PACKS) : CPU_TILE_PACKS;
             tilePacks = Math.ceilDiv(axis.packs(), Math.ceilDiv(axis.packs(), widest));
         }
         long stepElements = tilePacks * axis.width();

@@ -25,7 +25,8 @@ final class TileLaunch {
         if (reduction.reduced().size() > 1 || kept.size() > 2 || reduction.isMasked()) {
             return false;
         }
-        Dim along = reduction.reduced().isEmpty() ? Dim.SINGLE : reduction.reduced().getFirst();
+        Dim along =
+                reduction.reduced().isEmpty() ? Dim.SINGLE : reduction.reduced().getFirst();
         boolean hasInner = !kept.isEmpty() && kept.getFirst().in() < along.in();
         if (kept.size() == 2 && !hasInner) {
             return false;

@@ -108,7 +108,9 @@ class DiskCacheTest {
             Tensor x = context.tensor(new float[] {0});
             kernel.launch(Grid.of(1), x, 3f);
             assertRefused(() -> kernel.launch(Grid.of(1), x, 3), "float x");
-            assertTrue(Arrays.equals(new float[] {5}, Ops.hypot(x, context.tensor(new float[] {4})).toFloatArray()));
+            assertTrue(Arrays.equals(
+                    new float[] {5},
+                    Ops.hypot(x, context.tensor(new float[] {4})).toFloatArray()));
         }
     }
 

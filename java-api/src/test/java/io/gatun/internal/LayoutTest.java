@@ -53,13 +53,15 @@ class LayoutTest {
     }
 
     private static Layout randomView(Random random, DType type) {
-        Layout layout = Layout.dense(type, random.longs(random.nextInt(1, 5), 1, 7).toArray());
+        Layout layout =
+                Layout.dense(type, random.longs(random.nextInt(1, 5), 1, 7).toArray());
         for (int axis = 0; axis < layout.rank(); axis++) {
             if (random.nextBoolean()) {
                 layout = layout.slice(axis, 0, random.nextLong(layout.size(axis)) + 1);
             }
         }
-        List<Integer> order = new ArrayList<>(IntStream.range(0, layout.rank()).boxed().toList());
+        List<Integer> order =
+                new ArrayList<>(IntStream.range(0, layout.rank()).boxed().toList());
         if (random.nextBoolean()) {
             Collections.shuffle(order, random);
         }

@@ -65,7 +65,9 @@ class ElementwiseTest {
             try (Sample in = sample(shape.context(), random, seed, from, sizes).fill(values);
                     Sample out = sample(shape.context(), random, seed, to, sizes)) {
                 Ops.convertInto(in.tensor(), to, out.tensor());
-                double[] expected = Arrays.stream(values).map(x -> Numbers.round(to, x) + 0.0).toArray();
+                double[] expected = Arrays.stream(values)
+                        .map(x -> Numbers.round(to, x) + 0.0)
+                        .toArray();
                 double[] actual = Arrays.stream(out.read()).map(x -> x + 0.0).toArray();
                 assertArrayEquals(expected, actual, "seed " + seed + ": " + in + " to " + out);
             }
@@ -100,7 +102,8 @@ class ElementwiseTest {
     private static double randomHypot(Context context, DType type, long seed) {
         Random random = new Random(seed * 7919);
         long[] shape = seed < 2 ? new long[] {70_000 + seed} : randomShape(random);
-        long[] yShape = Arrays.stream(shape, random.nextInt(3) == 0 ? random.nextInt(shape.length + 1) : 0, shape.length)
+        long[] yShape = Arrays.stream(
+                        shape, random.nextInt(3) == 0 ? random.nextInt(shape.length + 1) : 0, shape.length)
                 .map(size -> random.nextInt(5) == 0 ? 1 : size)
                 .toArray();
         double[] xs = scattered(random, type, shape);
@@ -120,7 +123,8 @@ class ElementwiseTest {
                 double other = ys[ReductionReference.broadcastIndex(i, shape, yShape)];
                 return type == DType.F64 && seed >= 2 ? hypot(xs[i], other) : Math.hypot(xs[i], other);
             });
-            Numbers.assertWithinUlps(exact, actual, type, bound(type), "seed " + seed + ": " + x + ", " + y + ", " + out);
+            Numbers.assertWithinUlps(
+                    exact, actual, type, bound(type), "seed " + seed + ": " + x + ", " + y + ", " + out);
             double worst = 0;
             for (int i = 0; i < exact.length; i++) {
                 worst = Math.max(worst, Math.abs(actual[i] - exact[i]) / Numbers.ulp(type, exact[i]));
@@ -150,13 +154,16 @@ class ElementwiseTest {
     private static double[] scattered(Random random, DType type, long[] shape) {
         int top = Math.getExponent(Numbers.max(type));
         double[] values = new double[(int) Numbers.count(shape)];
-        Arrays.setAll(values, i -> Numbers.round(type, Math.scalb(random.nextGaussian(), top - 4 - i * 37 % (2 * top + 4))));
+        Arrays.setAll(
+                values, i -> Numbers.round(type, Math.scalb(random.nextGaussian(), top - 4 - i * 37 % (2 * top + 4))));
         return values;
     }
 
     /** Often a tie or a near tie of the target type, or outside its range. */
     private static double awkward(Random random, DType target) {
-        double x = target == DType.U8 ? random.nextInt(-3, 259) : Math.scalb(random.nextGaussian(), random.nextInt(-28, 18));
+        double x = target == DType.U8
+                ? random.nextInt(-3, 259)
+                : Math.scalb(random.nextGaussian(), random.nextInt(-28, 18));
         double tie = Numbers.round(target, x) + Numbers.ulp(target, x) / 2;
         return switch (random.nextInt(12)) {
             case 0 -> Double.NaN;

@@ -66,7 +66,8 @@ public final class EveryKernelProgram {
         Random random = new Random(1);
         for (int i = 0; i < REDUCTIONS.length; i++) {
             long[] shape = REDUCTIONS[i][0];
-            int[] axes = Arrays.stream(REDUCTIONS[i][1]).mapToInt(Math::toIntExact).toArray();
+            int[] axes =
+                    Arrays.stream(REDUCTIONS[i][1]).mapToInt(Math::toIntExact).toArray();
             for (DType type : i == 3 ? Checks.FLOATS : List.of(DType.F32)) {
                 double[] values = ReductionPropertyTest.values(random, type, shape, axes, i % 3 != 2);
                 ReductionCase checks = ReductionCase.dense(context, type, shape, axes, values, "case " + i);
@@ -77,7 +78,8 @@ public final class EveryKernelProgram {
         }
         long[] longRow = {140_001};
         double[] values = Numbers.random(random, DType.F32, longRow[0]);
-        ReductionCase.dense(context, DType.F32, longRow, new int[] {0}, values, "long row").checkLength(false);
+        ReductionCase.dense(context, DType.F32, longRow, new int[] {0}, values, "long row")
+                .checkLength(false);
     }
 
     private static void elementwise(Context context) {
@@ -91,7 +93,9 @@ public final class EveryKernelProgram {
 
     private static void resizes(Context context) {
         Random random = new Random(2);
-        Tensor planes = Sample.dense(context, DType.F32, 2, 21, 67).fill(Numbers.random(random, DType.F32, 2 * 21 * 67)).tensor();
+        Tensor planes = Sample.dense(context, DType.F32, 2, 21, 67)
+                .fill(Numbers.random(random, DType.F32, 2 * 21 * 67))
+                .tensor();
         for (Resize resize : List.of(
                 Resize.linear(42, 136),
                 Resize.linear(13, 41),

@@ -39,7 +39,10 @@ class ImageTest {
                 DeviceImage fresh = context.allocateImage(DType.F16, 1, 1, 1, 1)) {
             assertEquals(4, image.width());
             assertEquals(2, image.height());
-            float[] expected = {1, 3, 5, 7, 2, 4, 6, 8, 9, 0, 0, 0, 10, 0, 0, 0, 11, 13, 15, 17, 12, 14, 16, 18, 19, 0, 0, 0, 20, 0, 0, 0};
+            float[] expected = {
+                1, 3, 5, 7, 2, 4, 6, 8, 9, 0, 0, 0, 10, 0, 0, 0, 11, 13, 15, 17, 12, 14, 16, 18, 19, 0, 0, 0, 20, 0, 0,
+                0
+            };
             assertArrayEquals(expected, pixels(image));
             assertArrayEquals(new float[4], pixels(fresh));
         }
@@ -72,14 +75,18 @@ class ImageTest {
         long[] shape = {2, channels, random.nextInt(1, 6), random.nextInt(1, 6)};
         int[] axes = {1};
         double[] hostile = ReductionPropertyTest.values(random, type, shape, axes, true);
-        double[] weights = random.doubles(channels, 0.5, 1).map(weight -> Numbers.round(type, weight)).toArray();
+        double[] weights = random.doubles(channels, 0.5, 1)
+                .map(weight -> Numbers.round(type, weight))
+                .toArray();
         long[] scaleShape = {1, channels, 1, 1};
         Resize resize = Resize.linear(random.nextInt(1, 12), random.nextInt(1, 40));
         try (Sample x = Sample.randomView(context, random, type, shape).fill(hostile);
-                Sample scale = Sample.randomView(context, random, type, scaleShape).fill(weights);
+                Sample scale =
+                        Sample.randomView(context, random, type, scaleShape).fill(weights);
                 Sample out = Sample.randomView(context, random, type, shape);
                 DeviceImage image = Ops.pack(x.tensor());
-                DeviceImage unit = Ops.normalize(image, scale.tensor(), Normalize.over(1).addEpsilon(1e-10));
+                DeviceImage unit =
+                        Ops.normalize(image, scale.tensor(), Normalize.over(1).addEpsilon(1e-10));
                 DeviceImage resized = Ops.resize(image, resize);
                 Tensor fromImage = Ops.unpack(resized);
                 Tensor fromBuffer = Ops.resize(x.tensor(), resize)) {

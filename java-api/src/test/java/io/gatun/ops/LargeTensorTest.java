@@ -55,7 +55,13 @@ class LargeTensorTest {
             double mean = 400.0 / ROWS;
             assertEquals(mean, Ops.mean(x, Axes.all()).toFloatArray()[0], mean * 1e-6);
             assertEquals(mean, Ops.mean(x, Axes.of(0)).toFloatArray()[(int) COLUMNS - 1], mean * 1e-6);
-            assertArrayEquals(new float[] {0, 200, 200}, Ops.mean(x.reshape(-1, 2), Axes.of(1)).reshape(ROWS, -1).slice(0, ROWS - 3, ROWS).slice(1, 7, 8).toFloatArray());
+            assertArrayEquals(
+                    new float[] {0, 200, 200},
+                    Ops.mean(x.reshape(-1, 2), Axes.of(1))
+                            .reshape(ROWS, -1)
+                            .slice(0, ROWS - 3, ROWS)
+                            .slice(1, 7, 8)
+                            .toFloatArray());
         }
     }
 
@@ -79,7 +85,10 @@ class LargeTensorTest {
                 }
                 double mean = sum / block.length;
                 assertEquals(mean, Ops.mean(x, Axes.all()).toFloatArray()[0], mean * 1e-6);
-                assertEquals(block[5], Ops.mean(x.reshape(-1, block.length), Axes.of(0)).toFloatArray()[5], block[5] * 1e-6);
+                assertEquals(
+                        block[5],
+                        Ops.mean(x.reshape(-1, block.length), Axes.of(0)).toFloatArray()[5],
+                        block[5] * 1e-6);
             }
         }
     }

@@ -17,7 +17,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class PoolTest {
-    private static final long[][] SHAPES = {{1, 1, 1}, {3, 7, 1}, {4, 9, 5}, {3, 33, 64}, {2, 130, 771}, {1, 40_000, 8}, {2, 0, 4}};
+    private static final long[][] SHAPES = {
+        {1, 1, 1}, {3, 7, 1}, {4, 9, 5}, {3, 33, 64}, {2, 130, 771}, {1, 40_000, 8}, {2, 0, 4}
+    };
 
     @ParameterizedTest
     @EnumSource
@@ -59,7 +61,9 @@ class PoolTest {
         Arrays.setAll(masks, i -> i / length % 3 == 2 || random.nextInt(4) == 0 ? 0 : random.nextInt(1, 4));
         double scale = seed % 2 == 0 ? 1 : Numbers.max(type) / 16;
         double[] values = new double[masks.length * width];
-        Arrays.setAll(values, i -> masks[i / width] == 0 ? Double.NaN : Numbers.round(type, scale * (3 + random.nextGaussian())));
+        Arrays.setAll(
+                values,
+                i -> masks[i / width] == 0 ? Double.NaN : Numbers.round(type, scale * (3 + random.nextGaussian())));
 
         double[] means = new double[batch * width];
         for (int b = 0; b < batch; b++) {
@@ -76,7 +80,8 @@ class PoolTest {
                 .normalize(0, 1e-12, new double[] {1}, new long[0]);
 
         try (Sample tokens = Sample.randomView(context, random, type, shape).fill(values);
-                Sample mask = Sample.randomView(context, random, maskType, batch, length).fill(masks);
+                Sample mask = Sample.randomView(context, random, maskType, batch, length)
+                        .fill(masks);
                 Sample mean = Sample.randomView(context, random, type, batch, width);
                 Sample pooled = Sample.randomView(context, random, type, batch, width)) {
             Ops.maskedMeanInto(tokens.tensor(), mask.tensor(), mean.tensor());

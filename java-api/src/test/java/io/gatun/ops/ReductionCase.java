@@ -27,7 +27,12 @@ final class ReductionCase {
     private final String name;
 
     ReductionCase(
-            DType type, long[] shape, int[] axes, double[] values, BiFunction<DType, long[], Sample> samples, String name) {
+            DType type,
+            long[] shape,
+            int[] axes,
+            double[] values,
+            BiFunction<DType, long[], Sample> samples,
+            String name) {
         this.type = type;
         this.shape = shape;
         this.axes = axes;

@@ -51,7 +51,8 @@ class ReductionPlanTest {
             Set<KernelSpec> variants = new HashSet<>();
             for (int i = 0; i < 5000; i++) {
                 Layout rows = Layout.dense(DType.F32, random.nextInt(1, 100_000), random.nextInt(5, 5000));
-                launches(plan(new NormalizePlanner(Normalize.over(1)), rows, limits)).forEach(step -> variants.add(step.kernel()));
+                launches(plan(new NormalizePlanner(Normalize.over(1)), rows, limits))
+                        .forEach(step -> variants.add(step.kernel()));
             }
             assertTrue(variants.size() <= 8, variants::toString);
         }

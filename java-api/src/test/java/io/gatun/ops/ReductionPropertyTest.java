@@ -18,7 +18,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Mean, length and normalise against plain Java, over seeded shapes, axes, views, types and ranges. */
 class ReductionPropertyTest {
     /** On both sides of pack, block, tile and group sizes. */
-    private static final int[] SIZES = {1, 1, 2, 3, 3, 4, 5, 7, 8, 9, 16, 17, 31, 32, 33, 49, 64, 127, 129, 256, 257, 768};
+    private static final int[] SIZES = {
+        1, 1, 2, 3, 3, 4, 5, 7, 8, 9, 16, 17, 31, 32, 33, 49, 64, 127, 129, 256, 257, 768
+    };
 
     /** Shapes, each with its axes, that between them reach every kernel and every way to split a vector. */
     static final long[][][] PATHS = {
@@ -92,9 +94,11 @@ class ReductionPropertyTest {
         for (int seed = 0; seed < 2 * PATHS.length; seed++) {
             Random random = new Random(seed);
             long[] shape = PATHS[seed / 2][0];
-            int[] axes = Arrays.stream(PATHS[seed / 2][1]).mapToInt(Math::toIntExact).toArray();
+            int[] axes =
+                    Arrays.stream(PATHS[seed / 2][1]).mapToInt(Math::toIntExact).toArray();
             double[] values = values(random, type, shape, axes, seed % 2 == 1);
-            ReductionCase.dense(context, type, shape, axes, values, "seed " + seed).checkAll(random);
+            ReductionCase.dense(context, type, shape, axes, values, "seed " + seed)
+                    .checkAll(random);
         }
     }
 
@@ -121,7 +125,9 @@ class ReductionPropertyTest {
         if (type != DType.U8) {
             long[] scale = random.nextInt(4) == 0
                     ? new long[0]
-                    : Arrays.stream(shape).map(size -> random.nextBoolean() ? size : 1).toArray();
+                    : Arrays.stream(shape)
+                            .map(size -> random.nextBoolean() ? size : 1)
+                            .toArray();
             double epsilon = Math.pow(10, random.nextInt(-60, 3));
             Normalize options = Normalize.over(axes);
             options = random.nextBoolean() ? options.addEpsilon(epsilon) : options.floorEpsilon(epsilon);

@@ -35,7 +35,12 @@ class UserCasesTest {
         check(shape, DType.F32, UserCasesTest::normalizeOf, of(1, 2, 2), 1 / 3.0, 2 / 3.0, 2 / 3.0);
         check(shape, DType.F32, UserCasesTest::normalizeOf, of(3, 4), 0.6, 0.8);
         check(shape, DType.F32, UserCasesTest::normalizeOf, of(0, 0), 0, 0);
-        check(shape, DType.F32, UserCasesTest::meanOf, IntStream.rangeClosed(1, 16).asDoubleStream().toArray(), 8.5);
+        check(
+                shape,
+                DType.F32,
+                UserCasesTest::meanOf,
+                IntStream.rangeClosed(1, 16).asDoubleStream().toArray(),
+                8.5);
         check(shape, DType.U8, UserCasesTest::meanOf, of(255, 254), 254.5);
     }
 
@@ -84,7 +89,8 @@ class UserCasesTest {
     @ParameterizedTest
     @EnumSource
     void theSameCallGivesTheSameBits(KernelShape shape) {
-        try (Sample x = Sample.dense(shape.context(), DType.F32, 300_001).fill(Numbers.random(new Random(1), DType.F32, 300_001));
+        try (Sample x = Sample.dense(shape.context(), DType.F32, 300_001)
+                        .fill(Numbers.random(new Random(1), DType.F32, 300_001));
                 Tensor first = meanOf(x.tensor())) {
             for (int i = 0; i < 20; i++) {
                 try (Tensor again = meanOf(x.tensor())) {
@@ -102,7 +108,9 @@ class UserCasesTest {
             assertRefused(() -> Ops.convert(x, DType.F32), "cl_khr_fp64");
             assertEquals(128, context.memory().liveBytes());
             assertArrayEquals(new double[] {3, 4}, Ops.copy(x).toDoubleArray());
-            assertArrayEquals(new float[] {5}, lengthOf(context.tensor(new float[] {3, 4}, 2)).toFloatArray());
+            assertArrayEquals(
+                    new float[] {5},
+                    lengthOf(context.tensor(new float[] {3, 4}, 2)).toFloatArray());
         }
     }
 
@@ -114,7 +122,8 @@ class UserCasesTest {
             Tensor bytes = context.allocate(DType.U8, 2);
             Normalize channels = Normalize.over(1);
             assertRefused(() -> Ops.normalize(x, pair, channels), "F32[2]", "[1, 2, 1, 1]");
-            assertRefused(() -> Ops.normalize(x, context.allocate(DType.F32, 1, 3, 1, 1), channels), "axis 1", "1 or 2");
+            assertRefused(
+                    () -> Ops.normalize(x, context.allocate(DType.F32, 1, 3, 1, 1), channels), "axis 1", "1 or 2");
             assertRefused(() -> Ops.hypot(x, context.allocate(DType.F32, 3)), "F32[1, 2, 2, 2]", "F32[3]");
             assertRefused(() -> Ops.hypot(pair, bytes), "U8[2]", "F32");
             assertRefused(() -> Ops.length(bytes, Axes.all()), "U8[2]", "F16");
@@ -124,7 +133,9 @@ class UserCasesTest {
             assertRefused(() -> Ops.meanInto(pair, Axes.all(), x), "F32[1, 2, 2, 2]", "expected F32[]");
             assertRefused(() -> Ops.normalizeInto(x, channels, x.permute(0, 2, 1, 3)), "overlaps", "the same elements");
             assertRefused(() -> Ops.meanInto(x, Axes.of(0).keep(), x), "overlaps");
-            assertRefused(() -> Ops.pool(x.reshape(2, 2, 2), context.allocate(DType.U8, 2, 2), Normalize.over(0)), "over(-1)");
+            assertRefused(
+                    () -> Ops.pool(x.reshape(2, 2, 2), context.allocate(DType.U8, 2, 2), Normalize.over(0)),
+                    "over(-1)");
             assertRefused(() -> Ops.maskedMean(x.reshape(2, 2, 2), bytes), "[B, T]");
             assertRefused(() -> channels.addEpsilon(-1), "-1.0");
             assertRefused(() -> channels.floorEpsilon(NAN), "NaN");
@@ -134,7 +145,13 @@ class UserCasesTest {
 
     @Test
     void optionsAreSerializableValues() throws Exception {
-        List<Object> options = List.of(Axes.all(), Axes.of(2, 1), Axes.of(1, 2).keep(), Normalize.over(1), Normalize.over(1).addEpsilon(1), Normalize.over(1).floorEpsilon(1));
+        List<Object> options = List.of(
+                Axes.all(),
+                Axes.of(2, 1),
+                Axes.of(1, 2).keep(),
+                Normalize.over(1),
+                Normalize.over(1).addEpsilon(1),
+                Normalize.over(1).floorEpsilon(1));
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
             out.writeObject(options);
@@ -164,10 +181,12 @@ class UserCasesTest {
         return values;
     }
 
-    private static void check(KernelShape shape, DType type, UnaryOperator<Tensor> operator, double[] in, double... expected) {
+    private static void check(
+            KernelShape shape, DType type, UnaryOperator<Tensor> operator, double[] in, double... expected) {
         try (Sample x = Sample.dense(shape.context(), type, in.length).fill(in);
                 Tensor result = operator.apply(x.tensor())) {
-            Numbers.assertWithinUlps(expected, result.toDoubleArray(), result.dtype(), type == DType.F16 ? 0 : 2, x.toString());
+            Numbers.assertWithinUlps(
+                    expected, result.toDoubleArray(), result.dtype(), type == DType.F16 ? 0 : 2, x.toString());
         }
     }
 }

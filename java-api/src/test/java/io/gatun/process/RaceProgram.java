@@ -59,11 +59,13 @@ final class RaceProgram {
         List<CompletableFuture<Void>> threads = new ArrayList<>();
         for (int seed = 0; seed < THREADS; seed++) {
             Random random = new Random(seed * 7919L);
-            Thread.Builder builder = seed % 2 == 0 ? Thread.ofVirtual() : Thread.ofPlatform().daemon();
+            Thread.Builder builder =
+                    seed % 2 == 0 ? Thread.ofVirtual() : Thread.ofPlatform().daemon();
             threads.add(CompletableFuture.runAsync(() -> program.run(random, steps), builder::start));
         }
         threads.forEach(CompletableFuture::join);
-        assertTrue(program.right.get() > THREADS * steps / 4, program.right + " right, " + program.refused + " refused");
+        assertTrue(
+                program.right.get() > THREADS * steps / 4, program.right + " right, " + program.refused + " refused");
         System.out.println("finished: " + program.right + " right, " + program.refused + " refused");
     }
 
@@ -107,8 +109,12 @@ final class RaceProgram {
                 }
             }
             case 4 -> {
-                try (Mapping mapping = random.nextBoolean() ? shared.tensor().map(Access.READ) : shared.tensor().mapShared(Access.READ)) {
-                    assertEquals(shared.value(), mapping.segment().get(JAVA_FLOAT, shared.tensor().byteSize() - 4));
+                try (Mapping mapping = random.nextBoolean()
+                        ? shared.tensor().map(Access.READ)
+                        : shared.tensor().mapShared(Access.READ)) {
+                    assertEquals(
+                            shared.value(),
+                            mapping.segment().get(JAVA_FLOAT, shared.tensor().byteSize() - 4));
                 }
             }
             case 5 -> {

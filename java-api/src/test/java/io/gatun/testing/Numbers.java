@@ -99,7 +99,8 @@ public final class Numbers {
 
     public static void assertClose(double exact, double actual, DType type, double bound, String message, int index) {
         double rounded = round(type, exact);
-        boolean close = Double.isFinite(rounded) ? Math.abs(actual - exact) <= bound : Double.compare(rounded, actual) == 0;
+        boolean close =
+                Double.isFinite(rounded) ? Math.abs(actual - exact) <= bound : Double.compare(rounded, actual) == 0;
         if (!close) {
             fail(message + ": element " + index + " is " + actual + "; expected " + exact + " within " + bound);
         }

@@ -78,7 +78,8 @@ public final class Sample implements AutoCloseable {
     /** A poisoned dense tensor that starts {@code shift} elements past an aligned address. */
     public static Sample shifted(Context context, DType type, int shift, long... shape) {
         int rank = shape.length;
-        return new Sample(context, type, shape, IntStream.range(0, rank).toArray(), new int[rank], new int[rank], shift);
+        return new Sample(
+                context, type, shape, IntStream.range(0, rank).toArray(), new int[rank], new int[rank], shift);
     }
 
     /** A poisoned tensor that is, at random, dense or misaligned, cropped and permuted. */
