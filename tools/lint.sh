@@ -19,7 +19,7 @@ format() {
 lint() {
     local scripts
     need_programs clang-format clang-tidy shellcheck
-    mapfile -t scripts < <(find . -name target -prune -o -name '*.sh' -print)
+    mapfile -t scripts < <(find . \( -name target -o -name '.?*' \) -prune -o -name '*.sh' -print)
     shellcheck --external-sources dev .ci/run "${scripts[@]}"
     clang-format --dry-run --Werror "${c_files[@]}"
     maven -Plint test-compile "$@"
