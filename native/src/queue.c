@@ -32,14 +32,16 @@ void queue_watch(gatun_context *context, queue_id id) {
         return;
     }
     cl_event marker = NULL;
+    const char *call = "clEnqueueMarkerWithWaitList";
     cl_int code = cl.EnqueueMarkerWithWaitList(line->handle, 0, NULL, &marker);
     if (code == CL_SUCCESS) {
         oldest(line)->event = marker;
+        call = "clFlush";
         code = cl.Flush(line->handle);
     }
     if (code != CL_SUCCESS) {
         (void)cl.Finish(line->handle);
-        retire_oldest(context, line, "clEnqueueMarkerWithWaitList", code);
+        retire_oldest(context, line, call, code);
     }
 }
 

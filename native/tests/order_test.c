@@ -50,8 +50,9 @@ static void test_a_launch_and_wait_makes_few_calls(void) {
     int64_t before = shim_calls();
     OK(queue_add(add, buffer, buffer, 1));
     OK(gatun_context_finish(context, &error));
-    /* Three arguments; enqueue and flush; retain, wait and two releases. */
-    CHECK(shim_calls() - before == 3 + 2 + 4);
+    /* Three arguments; enqueue and flush; then retain, wait and two releases, or with no event just a finish. */
+    bool unwatched = strstr(test_device()->platform, "NVIDIA") != NULL;
+    CHECK(shim_calls() - before == 3 + 2 + (unwatched ? 1 : 4));
 }
 
 static void *round_trips(void *seed) {

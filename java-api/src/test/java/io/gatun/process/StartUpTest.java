@@ -28,7 +28,7 @@ class StartUpTest {
 
     @BeforeEach
     void prepare() throws IOException {
-        jvm = new ChildJvm(folder).without("OCL_ICD_FILENAMES");
+        jvm = new ChildJvm(folder);
     }
 
     @Test
@@ -155,7 +155,7 @@ class StartUpTest {
 
     private Path useEmptyVendors() throws IOException {
         Path vendors = Files.createDirectory(folder.resolve("vendors"));
-        jvm.environment("OCL_ICD_VENDORS", vendors + "/");
+        jvm.without("OCL_ICD_FILENAMES").environment("OCL_ICD_VENDORS", vendors + "/");
         return vendors;
     }
 
