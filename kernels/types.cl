@@ -5,7 +5,7 @@
  *
  *   LOAD(T, p)              STORE(T, value, p)              one element
  *   LOAD_N(T, N, p)         STORE_N(T, N, value, p)         N neighbours, at any alignment
- *   LOAD_ALIGNED(T, N, p)   STORE_ALIGNED(T, N, value, p)   the same where p is aligned to all N (8 at most for f16) */
+ *                           STORE_ALIGNED(T, N, value, p)   the same where p is aligned to all N (8 at most for f16) */
 
 #define GLUE_TOKENS(a, b) a##b
 #define GLUE(a, b) GLUE_TOKENS(a, b)
@@ -63,10 +63,6 @@ typedef uchar u8;
 
 /* NVIDIA moves halves one at a time even when they are aligned, so they travel as words and convert privately. */
 #define HALF_WORDS(N, words)                                                                                           \
-    static inline REAL(N) GLUE(load_halves_, N)(global const f16 *p) {                                                 \
-        words bits = *(global const words *)p;                                                                         \
-        return TO_REAL(N, GLUE(vload_half, N)(0, (private const half *)&bits));                                        \
-    }                                                                                                                  \
     static inline void GLUE(store_halves_, N)(REAL(N) value, global f16 * p) {                                         \
         words bits;                                                                                                    \
         TO_HALVES(N, value, (private half *)&bits);                                                                    \
@@ -77,12 +73,6 @@ HALF_WORDS(2, uint)
 HALF_WORDS(4, uint2)
 HALF_WORDS(8, uint4)
 #endif
-
-#define LOAD_ALIGNED(T, N, p) GLUE(load_aligned_, T)(N, p)
-#define load_aligned_f16(N, p) GLUE(load_halves_, N)(p)
-#define load_aligned_f32(N, p) TO_REAL(N, *(global const GLUE(float, N) *)(p))
-#define load_aligned_f64(N, p) (*(global const GLUE(double, N) *)(p))
-#define load_aligned_u8(N, p) TO_REAL(N, *(global const GLUE(uchar, N) *)(p))
 
 #define STORE_ALIGNED(T, N, value, p) GLUE(store_aligned_, T)(N, value, p)
 #define store_aligned_f16(N, value, p) GLUE(store_halves_, N)(value, p)
