@@ -55,6 +55,9 @@ public final class Demo {
     /** Returns whether every photo could be read. With no arguments, the test picture is drawn. */
     boolean drawSheets(List<Path> arguments) throws IOException {
         Files.createDirectories(folder);
+        if (!Sheet.HAS_FONTS) {
+            out.println("Java finds no font, so the sheets have no labels. Install fontconfig and fonts-dejavu-core.");
+        }
         if (arguments.isEmpty()) {
             drawSheet("test-picture", Pictures.read(context, TestPicture.draw()));
             return true;

@@ -17,6 +17,9 @@ final class Sheet {
     /** The longer side of a panel. */
     static final int PANEL = 384;
 
+    /** Servers often have none, and Java then throws on any text. */
+    static final boolean HAS_FONTS = hasFonts();
+
     private static final int COLUMNS = 3;
     private static final int GAP = 20;
     private static final int HEADING = 76;
@@ -52,7 +55,22 @@ final class Sheet {
         }
     }
 
+    private static boolean hasFonts() {
+        Graphics2D pen = new BufferedImage(1, 1, BufferedImage.TYPE_INT_RGB).createGraphics();
+        try {
+            pen.drawString("x", 0, 0);
+            return true;
+        } catch (RuntimeException | Error noFonts) {
+            return false;
+        } finally {
+            pen.dispose();
+        }
+    }
+
     private static void caption(Graphics2D pen, String first, String second, int size, int x, int top) {
+        if (!HAS_FONTS) {
+            return;
+        }
         pen.setColor(new Color(0x1a1a1a));
         pen.setFont(new Font(Font.SANS_SERIF, Font.BOLD, size));
         pen.drawString(first, x, top + size);
