@@ -1,5 +1,4 @@
-/* lanes: sums across the work-items of a group that share a vector. Every work-item of the group must make each call.
- */
+/* lanes: sums across the work-items of a group that share a vector. The whole group must make each call. */
 
 /* Adds as a tree and gives every lane the total. Lanes are `apart` work-items apart. A barrier must come before
  * `shared` is used again. */
@@ -14,7 +13,8 @@ INLINE SUM add_lanes(SUM mine, local SUM *shared, int lane, int lanes, int apart
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    return shared[me - lane * apart];
+    /* Unless it is volatile, PoCL 7 repeats this load where the value is used, after `shared` has changed. */
+    return *(volatile local SUM *)&shared[me - lane * apart];
 }
 
 /* Returns `lanes` if any work-item's condition holds, and otherwise 1, which makes add_lanes nearly free. Skipping that
