@@ -32,16 +32,8 @@ class SignalsTest {
         run(new ChildJvm(folder).property("gatun.signalGuard", false), Ending.RETURN);
     }
 
-    @Test
-    @Tag("slow")
-    @Tag("signals")
-    @Tag("soak")
-    void thirtyInterruptedRunsDoNotCrash() {
-        repeat(30, Ending.INTERRUPT);
-    }
-
     @ParameterizedTest
-    @EnumSource(names = {"RETURN", "EXIT", "HALT"})
+    @EnumSource
     @Tag("soak")
     void thirtyRunsEndCleanly(Ending ending) {
         repeat(30, ending);
