@@ -6,7 +6,7 @@
 
 #define MAX_TILE_PACKS 256
 
-/* A normalise reads its whole tile and then writes it, so reads and writes cannot overlap as in a copy. It makes that
+/* A normalise reads its whole tile and then writes it, so reads and writes overlap less than in a copy. It makes that
  * up by not fetching the output's old contents, if the output is too LARGE to stay in the cache anyway. */
 #if LARGE && defined(__x86_64__)
 #define STREAMS 1
@@ -172,6 +172,8 @@ INLINE void reduce_neighbours(Strand tile, int packs, real count, const Constant
         finish(&strand, &sums[pack], &errors[pack], count, c);
     }
 #ifdef NORMALIZE
+    /* After a tile of whole rows the next one follows in memory, and can be fetched while this one is written. */
+    long to_next_tile = STREAMS && tile.step.in < (packs + 1) * V ? tile.steps : 1;
     for (long step = 0; step < tile.steps; step++) {
         Strand strand = tile;
         global OUT *to = tile.out + tile.at.out + step * tile.step.out;
@@ -179,6 +181,7 @@ INLINE void reduce_neighbours(Strand tile, int packs, real count, const Constant
         for (int pack = 0; pack < packs; pack++, strand = pack_of(strand, 1)) {
             Factors factors = {sums[pack], errors[pack]};
             PREFETCH(strand.in + strand.at.in + (step + 1) * strand.step.in);
+            PREFETCH(strand.in + strand.at.in + (step + to_next_tile) * strand.step.in);
             PACK x = fetch(&strand, step, V);
             if (streams) {
                 stream_pack(normalized(&strand, step, V, x, factors), to + pack * V);
