@@ -49,6 +49,16 @@ class ImageTest {
     }
 
     @Test
+    void packIntoReplacesEveryLane() {
+        try (Tensor x = context.tensor(new float[] {3, 4}, 1, 2, 1, 1);
+                DeviceImage image = context.allocateImage(DType.F32, 1, 2, 1, 1)) {
+            context.kernel(PIXELS, "ones").launch(Grid.of(1), image);
+            Ops.packInto(x, image);
+            assertArrayEquals(new float[] {3, 4, 0, 0}, pixels(image));
+        }
+    }
+
+    @Test
     void spareLanesAreNeverCountedAndStayZero() {
         try (Tensor x = context.tensor(new float[] {1, 2, 2}, 1, 3, 1, 1);
                 DeviceImage image = Ops.pack(x);
