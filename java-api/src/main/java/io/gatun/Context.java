@@ -1,8 +1,8 @@
 package io.gatun;
 
 import io.gatun.internal.Engine;
-import io.gatun.internal.Layout;
 import io.gatun.internal.UserKernel;
+import io.gatun.internal.plan.Layout;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;
 

@@ -1,7 +1,7 @@
 package io.gatun;
 
-import io.gatun.internal.ImageShape;
 import io.gatun.internal.View;
+import io.gatun.internal.plan.ImageShape;
 
 /**
  * An NCHW tensor in an RGBA {@code image2d_t}, as mobile inference engines keep it (NC4HW4). Element (n, c, h, w) is in

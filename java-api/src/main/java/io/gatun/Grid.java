@@ -1,6 +1,6 @@
 package io.gatun;
 
-import io.gatun.internal.Range;
+import io.gatun.internal.plan.Range;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

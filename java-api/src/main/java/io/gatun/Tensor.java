@@ -1,7 +1,7 @@
 package io.gatun;
 
-import io.gatun.internal.Layout;
 import io.gatun.internal.View;
+import io.gatun.internal.plan.Layout;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;

@@ -1,8 +1,12 @@
 package io.gatun.internal;
 
 import io.gatun.Access;
+import io.gatun.DType;
 import io.gatun.GatunException;
 import io.gatun.bindings.gatun_h;
+import io.gatun.internal.plan.ImageShape;
+import io.gatun.internal.plan.Layout;
+import io.gatun.internal.plan.Planner;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.Arrays;
@@ -280,7 +284,7 @@ public final class Engine {
 
     private View allocateUnfilled(Layout layout, boolean image) {
         Buffer.Form form = image
-                ? ImageShape.form(layout, device)
+                ? imageForm(layout, device)
                 : Buffer.Form.linear(gatun_h.GATUN_MEMORY_DEVICE(), layout.spanBytes());
         Buffer buffer = layout.count() == 0 ? null : allocator.acquire(form);
         Storage storage = new Storage(this, buffer, null, image);
@@ -288,6 +292,22 @@ public final class Engine {
             ownership.track(storage, buffer);
         }
         return new View(storage, 0, layout);
+    }
+
+    private static Buffer.Form imageForm(Layout layout, DeviceInfo device) {
+        if (layout.rank() != 4 || (layout.type() != DType.F32 && layout.type() != DType.F16)) {
+            throw new IllegalArgumentException(
+                    "an image cannot hold " + layout + "; expected F32 or F16 of shape [N, C, H, W]");
+        }
+        if (!device.hasImages()) {
+            throw new IllegalArgumentException(device.name() + " does not support images; use tensors");
+        }
+        if (ImageShape.width(layout) > device.maxImageWidth() || ImageShape.height(layout) > device.maxImageHeight()) {
+            throw new IllegalArgumentException(layout + " needs an image of " + ImageShape.width(layout) + " x "
+                    + ImageShape.height(layout) + " pixels; the device's limit is " + device.maxImageWidth() + " x "
+                    + device.maxImageHeight());
+        }
+        return Buffer.Form.image(layout.type(), ImageShape.width(layout), ImageShape.height(layout));
     }
 
     private final class Reclaimer implements Allocator.Reclaimer {

@@ -7,9 +7,8 @@ import io.gatun.bindings.gatun_build;
 import io.gatun.bindings.gatun_h;
 import io.gatun.bindings.gatun_kernel_info;
 import io.gatun.bindings.gatun_parameter;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import io.gatun.internal.plan.KernelSpec;
+import io.gatun.internal.program.Sources;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -42,7 +41,7 @@ final class KernelBuilder {
         // PoCL prints a count of warnings to the process's standard error.
         String options =
                 spec.options() + queueOption + " -w" + (exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
-        String source = spec.isUsers() ? spec.source() : sourceOf(spec.files());
+        String source = Sources.of(spec);
         String key = String.join("\0", device.platform(), device.name(), device.driver(), spec.name(), options, source);
         // The key cannot see a change in an included file.
         boolean cached = disk.isOn() && !(spec.isUsers() && source.contains("include"));
@@ -131,20 +130,5 @@ final class KernelBuilder {
                     ? room.asSlice(0, size).toArray(ValueLayout.JAVA_BYTE)
                     : null;
         }
-    }
-
-    private static String sourceOf(List<String> files) {
-        StringBuilder source = new StringBuilder();
-        for (String file : files) {
-            try (InputStream text = KernelBuilder.class.getResourceAsStream("/io/gatun/kernels/" + file)) {
-                if (text == null) {
-                    throw new GatunException("the resource io/gatun/kernels/" + file + " is missing from the jar");
-                }
-                source.append(new String(text.readAllBytes(), UTF_8));
-            } catch (IOException failure) {
-                throw new UncheckedIOException(failure);
-            }
-        }
-        return source.toString();
     }
 }

@@ -1,6 +1,7 @@
 package io.gatun.internal;
 
 import io.gatun.bindings.gatun_h;
+import io.gatun.internal.plan.KernelSpec;
 import java.util.LinkedHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ final class KernelCache {
         if (known != null && !known.released) {
             return known;
         }
-        String key = spec.files() + spec.name() + '\0' + spec.options() + '\0' + spec.source();
+        String key = spec.key();
         Kernel kernel = kernels.get(key);
         if (kernel == null) {
             kernel = builder.build(spec);

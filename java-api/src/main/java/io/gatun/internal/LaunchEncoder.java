@@ -3,6 +3,7 @@ package io.gatun.internal;
 import io.gatun.bindings.gatun_argument;
 import io.gatun.bindings.gatun_h;
 import io.gatun.bindings.gatun_launch;
+import io.gatun.internal.plan.Range;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -2,6 +2,9 @@ package io.gatun.internal;
 
 import io.gatun.GatunException;
 import io.gatun.bindings.gatun_h;
+import io.gatun.internal.plan.Argument;
+import io.gatun.internal.plan.Plan;
+import io.gatun.internal.plan.Step;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.List;

@@ -2,6 +2,8 @@ package io.gatun.internal;
 
 import io.gatun.DType;
 import io.gatun.bindings.gatun_h;
+import io.gatun.internal.plan.Argument;
+import io.gatun.internal.plan.Layout;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,9 @@
 package io.gatun.internal;
 
+import io.gatun.internal.plan.Layout;
+import io.gatun.internal.plan.Limits;
+import io.gatun.internal.plan.Plan;
+import io.gatun.internal.plan.Planner;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

@@ -1,5 +1,6 @@
 package io.gatun.internal;
 
+import io.gatun.internal.plan.Plan;
 import org.jspecify.annotations.Nullable;
 
 /** A plan with what it needs on one context: built kernels, uploaded tables and, while it runs, scratch memory. */

@@ -1,5 +1,7 @@
 package io.gatun.internal;
 
+import io.gatun.internal.plan.Limits;
+
 /**
  * How a context runs: the device's facts, as system properties amend them when it opens. {@code gatun.shape},
  * {@code gatun.transfers} and {@code gatun.fp64} let tests run every path on whatever device they have.

@@ -1,6 +1,7 @@
 package io.gatun.internal;
 
 import io.gatun.Access;
+import io.gatun.internal.plan.Layout;
 import java.lang.foreign.MemorySegment;
 
 /** Copies between host segments and buffers, and returns when the segment is no longer needed. It needs the lock. */

@@ -1,5 +1,9 @@
 package io.gatun.internal;
 
+import io.gatun.internal.plan.Argument;
+import io.gatun.internal.plan.KernelSpec;
+import io.gatun.internal.plan.Plan;
+import io.gatun.internal.plan.Range;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package io.gatun.internal;
 
+import io.gatun.internal.plan.Layout;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,7 @@
 package io.gatun.internal;
 
 import io.gatun.bindings.gatun_h;
+import io.gatun.internal.plan.Plan;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;

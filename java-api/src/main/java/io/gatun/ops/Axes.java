@@ -1,6 +1,6 @@
 package io.gatun.ops;
 
-import io.gatun.internal.Layout;
+import io.gatun.internal.plan.Layout;
 import java.io.Serializable;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.gatun.ops;
 
-import io.gatun.internal.Argument;
-import io.gatun.internal.Plan;
+import io.gatun.internal.plan.Argument;
+import io.gatun.internal.plan.Plan;
 import java.util.function.IntUnaryOperator;
 
 /**

@@ -1,7 +1,7 @@
 package io.gatun.ops;
 
 import io.gatun.DType;
-import io.gatun.internal.Layout;
+import io.gatun.internal.plan.Layout;
 import java.util.List;
 
 /** Argument checks that several operators share. */

@@ -3,8 +3,8 @@ package io.gatun.ops;
 import io.gatun.Context;
 import io.gatun.DeviceImage;
 import io.gatun.Tensor;
-import io.gatun.internal.Planner;
 import io.gatun.internal.View;
+import io.gatun.internal.plan.Planner;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 

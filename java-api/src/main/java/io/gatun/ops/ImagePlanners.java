@@ -1,13 +1,13 @@
 package io.gatun.ops;
 
 import io.gatun.DType;
-import io.gatun.internal.Argument;
-import io.gatun.internal.ImageShape;
-import io.gatun.internal.Layout;
-import io.gatun.internal.Limits;
-import io.gatun.internal.Plan;
-import io.gatun.internal.Planner;
-import io.gatun.internal.Range;
+import io.gatun.internal.plan.Argument;
+import io.gatun.internal.plan.ImageShape;
+import io.gatun.internal.plan.Layout;
+import io.gatun.internal.plan.Limits;
+import io.gatun.internal.plan.Plan;
+import io.gatun.internal.plan.Planner;
+import io.gatun.internal.plan.Range;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.gatun.ops;
 
 import io.gatun.DType;
-import io.gatun.internal.Layout;
+import io.gatun.internal.plan.Layout;
 
 /**
  * A dimension cut into packs of {@code width} elements, as packs.cl describes.

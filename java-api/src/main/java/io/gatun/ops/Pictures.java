@@ -1,6 +1,6 @@
 package io.gatun.ops;
 
-import io.gatun.internal.Layout;
+import io.gatun.internal.plan.Layout;
 
 /** A tensor of rank 2 to 4 as a batch of pictures, whatever the order of its axes. */
 record Pictures(Axis batch, Axis channels, Axis rows, Axis columns) {

@@ -1,9 +1,9 @@
 package io.gatun.ops;
 
 import io.gatun.DType;
-import io.gatun.internal.Argument;
-import io.gatun.internal.Layout;
-import io.gatun.internal.Limits;
+import io.gatun.internal.plan.Argument;
+import io.gatun.internal.plan.Layout;
+import io.gatun.internal.plan.Limits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package io.gatun.ops;
 
 import io.gatun.DType;
-import io.gatun.internal.Layout;
-import io.gatun.internal.Limits;
-import io.gatun.internal.Plan;
-import io.gatun.internal.Planner;
+import io.gatun.internal.plan.Layout;
+import io.gatun.internal.plan.Limits;
+import io.gatun.internal.plan.Plan;
+import io.gatun.internal.plan.Planner;
 import io.gatun.ops.PillowLaunches.Part;
 import java.util.Arrays;
 import java.util.List;

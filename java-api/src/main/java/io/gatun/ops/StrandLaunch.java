@@ -1,10 +1,10 @@
 package io.gatun.ops;
 
 import io.gatun.DType;
-import io.gatun.internal.Argument;
-import io.gatun.internal.Limits;
-import io.gatun.internal.Plan;
-import io.gatun.internal.Range;
+import io.gatun.internal.plan.Argument;
+import io.gatun.internal.plan.Limits;
+import io.gatun.internal.plan.Plan;
+import io.gatun.internal.plan.Range;
 import java.util.ArrayList;
 import java.util.List;
 

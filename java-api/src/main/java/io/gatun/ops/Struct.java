@@ -1,7 +1,7 @@
 package io.gatun.ops;
 
-import io.gatun.internal.Argument;
-import io.gatun.internal.Layout;
+import io.gatun.internal.plan.Argument;
+import io.gatun.internal.plan.Layout;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;

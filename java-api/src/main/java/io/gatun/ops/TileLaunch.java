@@ -1,8 +1,8 @@
 package io.gatun.ops;
 
-import io.gatun.internal.Limits;
-import io.gatun.internal.Plan;
-import io.gatun.internal.Range;
+import io.gatun.internal.plan.Limits;
+import io.gatun.internal.plan.Plan;
+import io.gatun.internal.plan.Range;
 import java.util.List;
 
 /** Plans reduce_tile.cl, for dense vectors too short for several work-items to share. */

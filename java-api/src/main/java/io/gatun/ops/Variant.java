@@ -1,8 +1,8 @@
 package io.gatun.ops;
 
 import io.gatun.DType;
-import io.gatun.internal.KernelSpec;
-import io.gatun.internal.Limits;
+import io.gatun.internal.plan.KernelSpec;
+import io.gatun.internal.plan.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.gatun.DType;
+import io.gatun.internal.plan.Layout;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;

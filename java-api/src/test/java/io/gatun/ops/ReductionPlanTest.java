@@ -4,12 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.gatun.DType;
-import io.gatun.internal.KernelSpec;
-import io.gatun.internal.Layout;
-import io.gatun.internal.Limits;
-import io.gatun.internal.Plan;
-import io.gatun.internal.Planner;
-import io.gatun.internal.Step;
+import io.gatun.internal.plan.KernelSpec;
+import io.gatun.internal.plan.Layout;
+import io.gatun.internal.plan.Limits;
+import io.gatun.internal.plan.Plan;
+import io.gatun.internal.plan.Planner;
+import io.gatun.internal.plan.Step;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;

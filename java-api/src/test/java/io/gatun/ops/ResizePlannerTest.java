@@ -7,12 +7,12 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.gatun.DType;
-import io.gatun.internal.Argument;
-import io.gatun.internal.Layout;
-import io.gatun.internal.Limits;
-import io.gatun.internal.Plan;
-import io.gatun.internal.Planner;
-import io.gatun.internal.Step;
+import io.gatun.internal.plan.Argument;
+import io.gatun.internal.plan.Layout;
+import io.gatun.internal.plan.Limits;
+import io.gatun.internal.plan.Plan;
+import io.gatun.internal.plan.Planner;
+import io.gatun.internal.plan.Step;
 import io.gatun.ops.Preprocess.Placement;
 import io.gatun.ops.Resize.Coordinates;
 import io.gatun.ops.Resize.Method;

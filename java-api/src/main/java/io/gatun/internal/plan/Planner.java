@@ -1,6 +1,5 @@
-package io.gatun.internal;
+package io.gatun.internal.plan;
 
-import io.gatun.DType;
 import java.util.List;
 
 /**

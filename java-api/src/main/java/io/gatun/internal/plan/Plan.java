@@ -1,4 +1,4 @@
-package io.gatun.internal;
+package io.gatun.internal.plan;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -11,7 +11,7 @@ import java.util.List;
  */
 public record Plan(List<Step> steps, List<Long> scratchBytes, List<ByteBuffer> tables, boolean inPlace) {
     /** Whether a wrapped operand must be copied to a buffer: to be copied from, or to be aligned for a user's kernel. */
-    boolean needsBuffer(int operand, Layout layout) {
+    public boolean needsBuffer(int operand, Layout layout) {
         for (Step step : steps) {
             if (step instanceof Step.Copy copy && copy.operand() == operand) {
                 return true;

@@ -1,4 +1,4 @@
-package io.gatun.internal;
+package io.gatun.internal.plan;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -62,7 +62,7 @@ public sealed interface Argument {
             return of(buffer);
         }
 
-        byte[] bytes() {
+        public byte[] bytes() {
             return bytes;
         }
     }

@@ -1,4 +1,4 @@
-package io.gatun.internal;
+package io.gatun.internal.plan;
 
 /**
  * All that a planner may know of a device.

@@ -1,4 +1,4 @@
-package io.gatun.internal;
+package io.gatun.internal.plan;
 
 /** The work-items of a launch and their groups, per dimension. A group size of 0 leaves the choice to the driver. */
 public record Range(int dimensions, long x, long y, long z, long groupX, long groupY, long groupZ) {

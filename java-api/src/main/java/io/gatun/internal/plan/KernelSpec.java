@@ -1,4 +1,4 @@
-package io.gatun.internal;
+package io.gatun.internal.plan;
 
 import java.util.List;
 
@@ -23,7 +23,12 @@ public record KernelSpec(List<String> files, String source, String name, String 
         return new KernelSpec(List.of(), source, name, " -cl-kernel-arg-info");
     }
 
-    boolean isUsers() {
+    /** Tells variants apart without a record's own {@code equals}, which is slow to link. */
+    public String key() {
+        return files + name + '\0' + options + '\0' + source;
+    }
+
+    public boolean isUsers() {
         return files.isEmpty();
     }
 }

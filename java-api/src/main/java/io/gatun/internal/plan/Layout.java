@@ -1,4 +1,4 @@
-package io.gatun.internal;
+package io.gatun.internal.plan;
 
 import io.gatun.DType;
 import java.util.Arrays;
@@ -20,7 +20,7 @@ public final class Layout {
     private final boolean dense;
     private final int hash;
 
-    Layout(DType type, long[] shape, long[] strides, boolean aligned) {
+    public Layout(DType type, long[] shape, long[] strides, boolean aligned) {
         this.type = type;
         this.shape = shape;
         this.strides = strides;
