@@ -26,34 +26,8 @@ add_compile_options("-idirafter${GATUN_OPENCL_HEADERS}" "-ffile-prefix-map=${PRO
 add_compile_definitions(CL_TARGET_OPENCL_VERSION=120 _GNU_SOURCE)
 link_libraries(Threads::Threads ${CMAKE_DL_LIBS})
 
-add_library(gatun SHARED
-  src/buffer.c
-  src/command.c
-  src/context.c
-  src/device_info.c
-  src/devices.c
-  src/diagnosis.c
-  src/error.c
-  src/exit_gate.c
-  src/failure.c
-  src/host_launch.c
-  src/info_text.c
-  src/kernel.c
-  src/launch.c
-  src/opencl.c
-  src/parameter.c
-  src/queue.c
-  src/timings.c
-  src/transfer.c
-  src/os/environment.c
-  src/os/exit_handlers.c
-  src/os/imports.c
-  src/os/library.c
-  src/os/process_lock.c
-  src/os/signal_guard.c
-  src/os/signals.c
-  src/os/thread.c
-  src/os/vendors.c)
+file(GLOB sources CONFIGURE_DEPENDS src/*.c src/core/*.c src/opencl/*.c src/os/posix/*.c src/os/linux/*.c)
+add_library(gatun SHARED ${sources})
 target_include_directories(gatun PUBLIC include PRIVATE src)
 set_target_properties(gatun PROPERTIES C_VISIBILITY_PRESET hidden)
 # nodelete: the drivers' patched imports and the exit handler point into the library, and outlive any class loader.
@@ -64,7 +38,8 @@ endif()
 
 if(GATUN_TESTS)
   add_executable(gatun_launch_latency
-    bench/command_line.c bench/launch_latency.c bench/workload.c src/error.c src/opencl.c src/os/library.c)
+    bench/command_line.c bench/launch_latency.c bench/workload.c
+    src/core/error.c src/opencl/codes.c src/opencl/loader.c src/os/posix/library.c)
   target_include_directories(gatun_launch_latency PRIVATE include src)
 
   enable_testing()

@@ -42,6 +42,7 @@ typedef struct gatun_kernel gatun_kernel;
 #define GATUN_DEVICE_IMAGES 16
 #define GATUN_DEVICE_EXACT_DIVIDE_SQRT 32
 #define GATUN_DEVICE_SUBNORMALS 64
+#define GATUN_DEVICE_BUILT_IN 128
 
 typedef struct gatun_device_info {
     uint64_t features; /* GATUN_DEVICE_ bits */
@@ -64,6 +65,12 @@ typedef struct gatun_device_info {
 /* Leaves the drivers' signal imports alone; the handlers are still saved and restored. */
 #define GATUN_LIST_NO_SIGNAL_GUARD 1
 
+/* Describes the built-in device alone, and loads no driver. A CPU that cannot run its kernels is GATUN_NO_DEVICE. */
+#define GATUN_LIST_BUILT_IN 2
+
+/* The built-in device's index for gatun_context_create. Every call on that device is finished when it returns. */
+#define GATUN_BUILT_IN_INDEX 1024
+
 /* Describes up to `capacity` usable devices of all platforms and sets *count to the number described. The first
  * successful call fixes the list for the life of the process. Finding none is GATUN_NO_LOADER or GATUN_NO_DEVICE,
  * with the likely cause and its remedy. The process's signal handlers are the same during and after the call. */
@@ -77,8 +84,11 @@ gatun_status gatun_devices_list(uint64_t flags, gatun_device_info *devices, uint
 
 /* Opens the device at `index` of gatun_devices_list. Kernels, fills and copies on the device share one in-order
  * queue; uploads and downloads have a queue each, so they overlap kernels that do not touch their buffers. The number
- * of unfinished commands is bounded: at the bound, a call that queues another waits. */
-gatun_status gatun_context_create(uint64_t index, uint64_t flags, gatun_context **out, gatun_error *error);
+ * of unfinished commands is bounded: at the bound, a call that queues another waits.
+ *
+ * `threads` is the most that one launch on the built-in device may use, the caller's included. OpenCL ignores it. */
+gatun_status gatun_context_create(uint64_t index, uint64_t flags, uint64_t threads, gatun_context **out,
+                                  gatun_error *error);
 
 /* Waits for queued work, then frees the context with every buffer and kernel still in it. */
 void gatun_context_release(gatun_context *context);
@@ -145,8 +155,9 @@ gatun_status gatun_buffer_map(gatun_buffer *buffer, uint64_t offset, uint64_t by
 gatun_status gatun_buffer_unmap(gatun_buffer *buffer, uint64_t address, uint64_t bytes, uint64_t access,
                                 gatun_error *error);
 
-/* The host address of staging memory. The host may touch it whenever no queued work does. */
-uint64_t gatun_buffer_address(gatun_buffer *staging);
+/* The host address of staging memory, or of any buffer of the built-in device. The host may touch it whenever no queued
+ * work does. */
+uint64_t gatun_buffer_address(gatun_buffer *buffer);
 
 /* Returns 1 while work queued on the buffer is unfinished, else 0. It does not wait. */
 uint64_t gatun_buffer_busy(gatun_buffer *buffer);

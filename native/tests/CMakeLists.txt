@@ -1,7 +1,7 @@
 include_directories(../include ../src)
 
 # The Java tests preload it from the top of the build folder.
-add_library(gatun_shim SHARED shim.c ../src/os/library.c)
+add_library(gatun_shim SHARED shim.c ../src/os/posix/library.c)
 set_target_properties(gatun_shim PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 add_library(gatun_test_support OBJECT support.c)
@@ -20,6 +20,9 @@ add_test(NAME launch_latency COMMAND gatun_launch_latency --samples 20
   --source "${CMAKE_CURRENT_SOURCE_DIR}/scale.cl" --kernel scale --options -DBIAS=1 --global 64,2 --local 16,1
   buffer:512 local:64 float:2 long:64)
 set_tests_properties(launch_latency PROPERTIES PASS_REGULAR_EXPRESSION "\nempty\t[0-9.\t]+\nscale\t[0-9.\t]+\n")
+
+add_test(NAME layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/layers.sh" "${PROJECT_SOURCE_DIR}/src" "$<TARGET_OBJECTS:gatun>"
+  COMMAND_EXPAND_LISTS)
 
 get_directory_property(all_tests TESTS)
 set_tests_properties(${all_tests} PROPERTIES TIMEOUT 300)

@@ -17,7 +17,7 @@ static gatun_status status;
 
 static void open_and_close(void) {
     gatun_context *opened = NULL;
-    STEP(gatun_context_create(0, 0, &opened, &error));
+    STEP(gatun_context_create(0, 0, 1, &opened, &error));
     CHECK((opened != NULL) == (status == GATUN_OK));
     gatun_context_release(opened);
 }

@@ -1,6 +1,6 @@
 /* What waits for what. A wait that should not happen shows as a test that never ends. */
+#include "opencl/queue.h"
 #include "os/thread.h"
-#include "queue.h"
 #include "shim.h"
 #include "support.h"
 

@@ -48,7 +48,7 @@ const gatun_device_info *test_device(void) {
 
 gatun_context *open_context(uint64_t flags) {
     gatun_context *context = NULL;
-    OK(gatun_context_create(test_device_index(), flags, &context, &error));
+    OK(gatun_context_create(test_device_index(), flags, 1, &context, &error));
     return context;
 }
 

@@ -2,7 +2,7 @@
 #ifndef GATUN_TESTS_SUPPORT_H
 #define GATUN_TESTS_SUPPORT_H
 
-#include "api.h"
+#include "core/api.h"
 
 #include <string.h>
 

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+enum { PATH_BYTES = 4096 };
+
 /* Returns NULL for a variable that is unset or empty. */
 const char *environment_value(const char *name);
 

@@ -162,6 +162,15 @@ public class gatun_h {
     public static int GATUN_DEVICE_SUBNORMALS() {
         return GATUN_DEVICE_SUBNORMALS;
     }
+    private static final int GATUN_DEVICE_BUILT_IN = (int)128L;
+    /**
+     * {@snippet lang=c :
+     * #define GATUN_DEVICE_BUILT_IN 128
+     * }
+     */
+    public static int GATUN_DEVICE_BUILT_IN() {
+        return GATUN_DEVICE_BUILT_IN;
+    }
     private static final int GATUN_LIST_NO_SIGNAL_GUARD = (int)1L;
     /**
      * {@snippet lang=c :
@@ -170,6 +179,24 @@ public class gatun_h {
      */
     public static int GATUN_LIST_NO_SIGNAL_GUARD() {
         return GATUN_LIST_NO_SIGNAL_GUARD;
+    }
+    private static final int GATUN_LIST_BUILT_IN = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define GATUN_LIST_BUILT_IN 2
+     * }
+     */
+    public static int GATUN_LIST_BUILT_IN() {
+        return GATUN_LIST_BUILT_IN;
+    }
+    private static final int GATUN_BUILT_IN_INDEX = (int)1024L;
+    /**
+     * {@snippet lang=c :
+     * #define GATUN_BUILT_IN_INDEX 1024
+     * }
+     */
+    public static int GATUN_BUILT_IN_INDEX() {
+        return GATUN_BUILT_IN_INDEX;
     }
     private static final int GATUN_CONTEXT_PROFILE = (int)1L;
     /**
@@ -489,6 +516,7 @@ public class gatun_h {
             gatun_h.C_INT,
             gatun_h.C_LONG,
             gatun_h.C_LONG,
+            gatun_h.C_LONG,
             gatun_h.C_POINTER,
             gatun_h.C_POINTER
         );
@@ -501,7 +529,7 @@ public class gatun_h {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * gatun_status gatun_context_create(uint64_t index, uint64_t flags, gatun_context **out, gatun_error *error)
+     * gatun_status gatun_context_create(uint64_t index, uint64_t flags, uint64_t threads, gatun_context **out, gatun_error *error)
      * }
      */
     public static FunctionDescriptor gatun_context_create$descriptor() {
@@ -511,7 +539,7 @@ public class gatun_h {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * gatun_status gatun_context_create(uint64_t index, uint64_t flags, gatun_context **out, gatun_error *error)
+     * gatun_status gatun_context_create(uint64_t index, uint64_t flags, uint64_t threads, gatun_context **out, gatun_error *error)
      * }
      */
     public static MethodHandle gatun_context_create$handle() {
@@ -519,16 +547,16 @@ public class gatun_h {
     }
     /**
      * {@snippet lang=c :
-     * gatun_status gatun_context_create(uint64_t index, uint64_t flags, gatun_context **out, gatun_error *error)
+     * gatun_status gatun_context_create(uint64_t index, uint64_t flags, uint64_t threads, gatun_context **out, gatun_error *error)
      * }
      */
-    public static int gatun_context_create(long index, long flags, MemorySegment out, MemorySegment error) {
+    public static int gatun_context_create(long index, long flags, long threads, MemorySegment out, MemorySegment error) {
         var mh$ = gatun_context_create.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("gatun_context_create", index, flags, out, error);
+                traceDowncall("gatun_context_create", index, flags, threads, out, error);
             }
-            return (int)mh$.invokeExact(index, flags, out, error);
+            return (int)mh$.invokeExact(index, flags, threads, out, error);
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }
@@ -1039,7 +1067,7 @@ public class gatun_h {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * uint64_t gatun_buffer_address(gatun_buffer *staging)
+     * uint64_t gatun_buffer_address(gatun_buffer *buffer)
      * }
      */
     public static FunctionDescriptor gatun_buffer_address$descriptor() {
@@ -1049,7 +1077,7 @@ public class gatun_h {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * uint64_t gatun_buffer_address(gatun_buffer *staging)
+     * uint64_t gatun_buffer_address(gatun_buffer *buffer)
      * }
      */
     public static MethodHandle gatun_buffer_address$handle() {
@@ -1057,16 +1085,16 @@ public class gatun_h {
     }
     /**
      * {@snippet lang=c :
-     * uint64_t gatun_buffer_address(gatun_buffer *staging)
+     * uint64_t gatun_buffer_address(gatun_buffer *buffer)
      * }
      */
-    public static long gatun_buffer_address(MemorySegment staging) {
+    public static long gatun_buffer_address(MemorySegment buffer) {
         var mh$ = gatun_buffer_address.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("gatun_buffer_address", staging);
+                traceDowncall("gatun_buffer_address", buffer);
             }
-            return (long)mh$.invokeExact(staging);
+            return (long)mh$.invokeExact(buffer);
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }

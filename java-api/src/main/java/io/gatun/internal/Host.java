@@ -32,7 +32,7 @@ final class Host {
     Host(DeviceInfo device, boolean profile) {
         profiler = profile ? new Profiler() : null;
         long flags = profile ? gatun_h.GATUN_CONTEXT_PROFILE() : 0;
-        error.check(gatun_h.gatun_context_create(device.index(), flags, out.segment, error.segment));
+        error.check(gatun_h.gatun_context_create(device.index(), flags, 1, out.segment, error.segment));
         handle = out.getHandle();
     }
 

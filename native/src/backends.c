@@ -1,0 +1,13 @@
+/* Chooses the back end. Every later call finds it through its handle. */
+#include "core/context.h"
+#include "opencl/backend.h"
+
+gatun_status gatun_devices_list(uint64_t flags, gatun_device_info *devices, uint64_t capacity, uint64_t *count,
+                                gatun_error *error) {
+    return opencl_backend.devices_list(flags, devices, capacity, count, error);
+}
+
+gatun_status gatun_context_create(uint64_t index, uint64_t flags, uint64_t threads, gatun_context **out,
+                                  gatun_error *error) {
+    return context_create(&opencl_backend, index, flags, threads, out, error);
+}

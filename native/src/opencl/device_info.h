@@ -1,0 +1,17 @@
+/* What one device can do. */
+#ifndef GATUN_OPENCL_DEVICE_INFO_H
+#define GATUN_OPENCL_DEVICE_INFO_H
+
+#include "opencl/loader.h"
+
+typedef struct device {
+    cl_platform_id platform;
+    cl_device_id id;
+    gatun_device_info info;
+    bool finish_reports_faults; /* clFinish fails after a kernel has; OpenCL promises that only of its event */
+} device;
+
+/* Fills in entry->info. A device that Gatun cannot use is GATUN_NO_DEVICE, with the reason. */
+gatun_status device_describe(device *entry, gatun_error *error);
+
+#endif

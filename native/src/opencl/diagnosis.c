@@ -1,0 +1,123 @@
+#include "opencl/diagnosis.h"
+
+#include "opencl/codes.h"
+#include "opencl/info_text.h"
+#include "os/environment.h"
+#include "os/library.h"
+#include "os/vendors.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char POCL[] = "Portable Computing Language";
+
+typedef struct survey {
+    size_t registered;
+    bool broken;
+    gatun_error *error;
+} survey;
+
+static void inspect_registered(const char *library, void *state) {
+    survey *drivers = state;
+    drivers->registered++;
+    if (drivers->broken) {
+        return;
+    }
+    if (library_open(library) == NULL) {
+        drivers->broken = true;
+        error_format(drivers->error,
+                     "The registered driver %s does not load: %s. Reinstall it, or correct its .icd file in %s.",
+                     library, library_failure(), vendors_location());
+    } else {
+        error_format(drivers->error,
+                     "The registered driver %s offers no platform. Check that its hardware is visible to this process "
+                     "(in a container: --gpus all), or install pocl-opencl-icd for the CPU.",
+                     library);
+    }
+}
+
+static const char *find_unregistered(void) {
+    static const char *const known[] = {"libnvidia-opencl.so.1", "libamdocl64.so", "libintelocl.so", "libpocl.so.2"};
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        if (library_open(known[i]) != NULL) {
+            return known[i];
+        }
+    }
+    return NULL;
+}
+
+void diagnose_no_platform(gatun_error *error) {
+    survey drivers = {.error = error};
+    vendors_each(inspect_registered, &drivers);
+    if (drivers.registered > 0) {
+        return;
+    }
+    const char *unregistered = find_unregistered();
+    if (unregistered != NULL) {
+        error_format(error,
+                     "The driver %s is installed, but no .icd file in %s names it. Write the line %s to a file there "
+                     "whose name ends in .icd, or to one in a folder of your own, named by OCL_ICD_VENDORS.",
+                     unregistered, vendors_location(), unregistered);
+    } else {
+        error_format(error,
+                     "No OpenCL platform is installed: %s has no .icd file. Install your GPU's driver, or for the CPU "
+                     "PoCL (Debian and Ubuntu: pocl-opencl-icd).",
+                     vendors_location());
+    }
+}
+
+static void find_pocl_cache(char path[PATH_BYTES]) {
+    static const struct {
+        const char *variable;
+        const char *suffix;
+    } places[] = {{"POCL_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/pocl/kcache"}, {"HOME", "/.cache/pocl/kcache"}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const char *folder = environment_value(places[i].variable);
+        if (folder != NULL) {
+            (void)snprintf(path, PATH_BYTES, "%s%s", folder, places[i].suffix);
+            return;
+        }
+    }
+    (void)snprintf(path, PATH_BYTES, "/tmp/pocl/kcache");
+}
+
+void diagnose_empty_platform(cl_platform_id platform, cl_int code, gatun_error *error) {
+    char name[GATUN_NAME_BYTES];
+    if (info_text_into((info_subject){.platform = platform}, CL_PLATFORM_NAME, name, sizeof name, error) != GATUN_OK) {
+        return;
+    }
+    if (strcmp(name, POCL) != 0) {
+        error_format(error,
+                     "The platform %s lists no device: clGetDeviceIDs gave %s (%d). Check that its hardware is visible "
+                     "to this process, or install pocl-opencl-icd for the CPU.",
+                     name, error_code_name(code), code);
+        return;
+    }
+    char cache[PATH_BYTES];
+    find_pocl_cache(cache);
+    error_format(error,
+                 "PoCL lists no device: clGetDeviceIDs gave %s (%d). It does so when it cannot write its cache, %s, as "
+                 "under an unwritable HOME. Set POCL_CACHE_DIR to a writable folder.",
+                 error_code_name(code), code, cache);
+}
+
+gatun_status diagnose_device(const gatun_device_info *info, gatun_error *error) {
+    if (strcmp(info->platform, POCL) != 0 || (info->features & GATUN_DEVICE_CPU) == 0) {
+        return GATUN_OK;
+    }
+    /* A cache that exists lets PoCL start, and then every build fails with an empty log. */
+    char cache[PATH_BYTES];
+    find_pocl_cache(cache);
+    if (environment_is_read_only(cache)) {
+        return FAIL(
+            error, GATUN_NO_DEVICE,
+            "PoCL cannot write its cache, %s, as under an unwritable HOME. Set POCL_CACHE_DIR to a writable folder.",
+            cache);
+    }
+    if (!environment_has_program("ld")) {
+        return FAIL(error, GATUN_NO_DEVICE,
+                    "PoCL links each kernel with ld, which is not on the PATH. Install binutils, or add ld's folder to "
+                    "the PATH.");
+    }
+    return GATUN_OK;
+}

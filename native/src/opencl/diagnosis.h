@@ -1,0 +1,16 @@
+/* Finds the likely cause of a broken OpenCL installation, and its remedy. */
+#ifndef GATUN_OPENCL_DIAGNOSIS_H
+#define GATUN_OPENCL_DIAGNOSIS_H
+
+#include "opencl/loader.h"
+
+/* The loader lists no platform. */
+void diagnose_no_platform(gatun_error *error);
+
+/* The platform lists no device: clGetDeviceIDs gave `code`. */
+void diagnose_empty_platform(cl_platform_id platform, cl_int code, gatun_error *error);
+
+/* Refuses a device whose driver would fail or abort the process later. */
+gatun_status diagnose_device(const gatun_device_info *info, gatun_error *error);
+
+#endif

@@ -1,0 +1,34 @@
+#include "opencl/loader.h"
+
+#include "core/error.h"
+#include "os/library.h"
+
+opencl_functions cl;
+
+gatun_status opencl_load(gatun_error *error) {
+    /* A preloaded implementation, such as Oclgrind, comes first, as it would for a program linked to the loader. */
+    void *library = library_of_process();
+    if (library == NULL || library_function(library, "clGetPlatformIDs") == NULL) {
+        library = library_open("libOpenCL.so.1");
+    }
+    if (library == NULL) {
+        return FAIL(error, GATUN_NO_LOADER,
+                    "No OpenCL loader: %s. Install one (Debian and Ubuntu: ocl-icd-libopencl1) and a driver: your "
+                    "GPU's, or pocl-opencl-icd for the CPU.",
+                    library_failure());
+    }
+
+    const char *missing = NULL;
+#define FIND(name)                                                                                                     \
+    cl.name = (__typeof__(cl.name))library_function(library, "cl" #name);                                              \
+    missing = cl.name == NULL ? "cl" #name : missing;
+    OPENCL_FUNCTIONS(FIND)
+#undef FIND
+    if (missing != NULL) {
+        return FAIL(error, GATUN_NO_LOADER,
+                    "The OpenCL loader lacks %s. Install one for OpenCL 1.2 or later (Debian and Ubuntu: "
+                    "ocl-icd-libopencl1).",
+                    missing);
+    }
+    return GATUN_OK;
+}
