@@ -10,15 +10,13 @@ import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Range;
 import io.gatun.internal.plan.Step;
+import io.gatun.internal.program.Sources;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -43,7 +41,7 @@ public record PlannedLaunch(
         }
         Range range = launch.range();
         return new PlannedLaunch(
-                source(launch.kernel().files()),
+                Sources.of(launch.kernel()),
                 launch.kernel().name(),
                 launch.kernel().options() + " -w"
                         + (hasExactDivideSqrt(device) ? " -cl-fp32-correctly-rounded-divide-sqrt" : ""),
@@ -69,16 +67,6 @@ public record PlannedLaunch(
                 .limit(range.dimensions())
                 .mapToObj(Long::toString)
                 .collect(Collectors.joining(","));
-    }
-
-    private static String source(List<String> files) throws IOException {
-        StringBuilder source = new StringBuilder();
-        for (String file : files) {
-            try (InputStream text = Ops.class.getResourceAsStream("/io/gatun/kernels/" + file)) {
-                source.append(new String(Objects.requireNonNull(text, file).readAllBytes(), StandardCharsets.UTF_8));
-            }
-        }
-        return source.toString();
     }
 
     private static boolean hasExactDivideSqrt(Device device) {

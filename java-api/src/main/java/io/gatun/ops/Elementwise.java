@@ -16,7 +16,7 @@ record Elementwise(Port in, @Nullable Port aux, Port out) {
     private static final long CPU_PACKS_PER_ITEM = 4096;
 
     static Variant variant(Limits limits, String function) {
-        return new Variant(limits, "walk.cl", "packs.cl", "range.cl", "elementwise.cl")
+        return new Variant(limits, "elementwise/loop.cl")
                 .flag(function, true)
                 .flag("COOPERATIVE", limits.cooperative());
     }

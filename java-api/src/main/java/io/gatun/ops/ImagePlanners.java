@@ -126,7 +126,7 @@ final class ImagePlanners {
     }
 
     private static Variant variant(Limits limits, DType type, String function) {
-        return new Variant(limits, "walk.cl", "packs.cl", "range.cl", "reduce.cl", "image.cl")
+        return new Variant(limits, "image/pixels.cl")
                 .flag(function, true)
                 .type("IN", type)
                 .type("OUT", type)

@@ -65,13 +65,10 @@ record Reduction(
      * Starts a variant of a kernel that uses reduce.cl.
      *
      * @param partial whether it writes partial sums, which for a normalise are those of a length
-     * @param files what follows reduce.cl in the program
      */
-    Variant variant(Limits limits, boolean partial, DType outType, String... files) {
-        List<String> all = new ArrayList<>(List.of("walk.cl", "packs.cl", "range.cl", "reduce.cl"));
-        all.addAll(List.of(files));
+    Variant variant(Limits limits, boolean partial, DType outType, String file) {
         Kind computed = partial && kind == Kind.NORMALIZE ? Kind.LENGTH : kind;
-        Variant variant = new Variant(limits, all.toArray(new String[0]))
+        Variant variant = new Variant(limits, "reduce/" + file)
                 .flag(computed.name(), true)
                 .flag("COOPERATIVE", limits.cooperative())
                 .flag("PARTIAL", partial)

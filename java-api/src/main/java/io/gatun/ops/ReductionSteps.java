@@ -91,7 +91,7 @@ final class ReductionSteps {
         long vectors = Dim.count(kept);
         DType real = reduction.real();
         Variant variant = reduction
-                .variant(limits, false, target.type(), "lanes.cl", "reduce_merge.cl")
+                .variant(limits, false, target.type(), "merge.cl")
                 .type("IN", real)
                 .flag("ROWS", true)
                 .flag("ALIGNED", false)

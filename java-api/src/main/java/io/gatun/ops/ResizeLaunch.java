@@ -223,10 +223,10 @@ final class ResizeLaunch {
     }
 
     private void launch(String shape, Range range, List<Argument> shapeArguments) {
-        String file = "resize_" + shape + ".cl";
-        Variant variant = shape.equals("gpu") || shape.equals("blend")
-                ? new Variant(limits, "resize.cl", "resize_tiling.cl", file).define("BATCH", batch())
-                : new Variant(limits, "resize.cl", file);
+        Variant variant = new Variant(limits, "resize/" + shape + ".cl");
+        if (shape.equals("gpu") || shape.equals("blend")) {
+            variant.define("BATCH", batch());
+        }
         variant.type("T", outLayout.type()).flag("BLEND", blend).define("GROUP_SIZE", range.groupX());
         List<Argument> arguments = new ArrayList<>(List.of(
                 new Argument.Operand(0),

@@ -5,7 +5,6 @@ import io.gatun.internal.plan.Argument;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Range;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Plans one launch of a kernel built on strands.cl, which reduces along one dimension with any strides. */
@@ -105,13 +104,10 @@ final class StrandLaunch {
 
     void add(Port target, Plan.Builder plan) {
         String name = limits.cooperative() ? "reduce_gpu" : rows ? "reduce_rows_cpu" : "reduce_columns_cpu";
-        List<String> files = new ArrayList<>(List.of("strands.cl", name + ".cl"));
-        if (limits.cooperative()) {
-            files.add(1, "lanes.cl");
-        }
+        String file = name.substring("reduce_".length()) + ".cl";
         boolean narrow = Port.allowNarrowIndex(limits, reduction.in(), reduction.aux(), target);
         boolean loops = !normalizes || packs > lanes * BLOCK;
-        Variant variant = axis.define(reduction.variant(limits, partial, target.type(), files.toArray(new String[0])))
+        Variant variant = axis.define(reduction.variant(limits, partial, target.type(), file))
                 .type("IN", reduction.in().type())
                 .flag("NARROW_INDEX", narrow)
                 .flag("ROWS", rows)

@@ -51,7 +51,7 @@ final class TileLaunch {
             return false;
         }
         Variant variant = reduction
-                .variant(limits, false, reduction.out().type(), "reduce_tile.cl")
+                .variant(limits, false, reduction.out().type(), "tile.cl")
                 .type("IN", reduction.in().type())
                 .flag("ROWS", true)
                 .flag("ALIGNED", false)

@@ -10,13 +10,13 @@ import java.util.Locale;
 /** Collects the files and defines that select one variant of a kernel. */
 final class Variant {
     private final Limits limits;
-    private final List<String> files = new ArrayList<>(List.of("types.cl"));
+    private final String file;
     private final List<String> defines = new ArrayList<>();
     private boolean isDouble;
 
-    Variant(Limits limits, String... files) {
+    Variant(Limits limits, String file) {
         this.limits = limits;
-        this.files.addAll(List.of(files));
+        this.file = file;
     }
 
     /** Defines {@code name} as a stored type. If any is F64, so is the arithmetic, and the device must have it. */
@@ -42,8 +42,8 @@ final class Variant {
     KernelSpec kernel(String name) {
         List<String> all = new ArrayList<>(defines);
         if (isDouble) {
-            all.add("DOUBLE");
+            all.add("DOUBLE=1");
         }
-        return KernelSpec.of(files, name, all);
+        return KernelSpec.of(file, name, all);
     }
 }

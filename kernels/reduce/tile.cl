@@ -4,6 +4,8 @@
  * work-item takes whole vectors. Blocks whose size would cause bank conflicts are PADDED by one element. Without
  * COLUMNS `inner` is 1, and then the shortest lengths are constants, as ROW_LENGTH. */
 
+#include "reduce/sums.cl"
+
 #define BLOCK 8
 
 typedef struct {

@@ -1,6 +1,8 @@
 /* preprocess_cpu: the inner loops of preprocess.cl for CPUs. A vector holds two neighbouring pixels, or four
  * grey ones. */
 
+#include "preprocess/passes.cl"
+
 /* PoCL builds vloadn from halves, but loads a packed struct whole. */
 #define WIDENING_LOAD(N)                                                                                               \
     typedef struct __attribute__((packed)) {                                                                           \

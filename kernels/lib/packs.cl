@@ -3,6 +3,10 @@
  * On a CPU a pack is V neighbours along its axis. On a GPU it is either ALIGNED, with V neighbours in one load, or
  * spread: pack p of n holds elements p, p + n, p + 2n and so on, which keeps each load of a group contiguous whatever
  * the size and alignment. Elements move as bits, and are converted a whole pack at a time. */
+#pragma once
+
+#include "lib/types.cl"
+#include "lib/walk.cl"
 
 #define PACK REAL(V)
 #define BITS(T) GLUE(bits_, T)

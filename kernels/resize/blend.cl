@@ -4,6 +4,8 @@
  * `band_starts` holds the offset of each band's lowest input row, from which `blends` counts. A band is a whole number
  * of batches, and `blends` is padded to that. */
 
+#include "resize/tiling.cl"
+
 static inline real blend_two(real first_weight, real first, real second_weight, real second) {
     real sum = ADD_TAP(real, NO_TAPS, first_weight, first);
     return ADD_TAP(real, sum, second_weight, second);

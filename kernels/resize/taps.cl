@@ -8,6 +8,9 @@
  *
  * T is the stored type. BLEND says that every output has two weights that sum to exactly 1, so that no sum overflows.
  * Otherwise a result that is not finite is computed again with care. */
+#pragma once
+
+#include "lib/types.cl"
 
 typedef struct {
     long planes, planes_per_picture, inner, rows, elements;

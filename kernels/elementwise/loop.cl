@@ -5,6 +5,9 @@
  *
  * On a GPU each work-item does one pack. On a CPU each does `tiles_per_item` tiles of `tile_packs` packs. */
 
+#include "lib/packs.cl"
+#include "lib/range.cl"
+
 typedef struct {
     Index tiles; /* on a GPU, a tile is one pack */
     Index tiles_per_row, tile_packs, tiles_per_item;

@@ -2,6 +2,8 @@
  * Launch one work-item for each output pixel, or for a normalise each (n, h, w), rounded up to whole groups in x.
  * Spare lanes are ignored when read and zero when written. Samplers only pick: hardware blends have no error bound. */
 
+#include "reduce/sums.cl"
+
 #define IMAGE_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 
 constant sampler_t NEAREST = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;

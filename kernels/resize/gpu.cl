@@ -1,6 +1,8 @@
 /* resize_gpu: each work-item first sums across for its element of every input row that its band reads, into local
  * memory; then the group sums down from there. resize_tiling.cl has the launch. */
 
+#include "resize/tiling.cl"
+
 /* Fills `column`, whose entries are GROUP_SIZE apart. BATCH rows go together so that their loads overlap, and both
  * `offsets` and the column are padded to whole batches. */
 static inline void sum_across(Geometry g, global const T *tap, global const real *weights, global const uint *offsets,

@@ -7,6 +7,9 @@
  *
  * Each launch divides a picture into units, and a group of GROUP_SIZE takes UNITS of them for each of its work-items.
  */
+#pragma once
+
+#include "lib/types.cl"
 
 /* A launch's groups for one job, and the table of the axis that it resamples. The table holds the weights in fours,
  * every output's first four and then every output's next, followed by each output's first input. */

@@ -3,6 +3,8 @@
  *
  * Launch groups of one, with strips running fastest, then bands, then planes. */
 
+#include "resize/taps.cl"
+
 typedef struct {
     long strips, bands, band_rows, strip_blocks;
 } Tiling;

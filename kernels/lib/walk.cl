@@ -1,4 +1,5 @@
 /* walk: where the n-th element of a many-dimensional loop is, in up to four tensors at once. */
+#pragma once
 
 #define MAX_DIMS 8
 #define INLINE static inline __attribute__((always_inline))

@@ -5,6 +5,10 @@
  * compensation, so the error does not grow with the length; the order is fixed, so the bits are too.
  *
  * SUM is one `real` where a work-item works on one vector (ROWS), and a pack where it works on V side by side. */
+#pragma once
+
+#include "lib/packs.cl"
+#include "lib/range.cl"
 
 #if ROWS
 #define SUM real

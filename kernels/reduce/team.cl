@@ -1,4 +1,7 @@
 /* lanes: sums across the work-items of a group that share a vector. The whole group must make each call. */
+#pragma once
+
+#include "reduce/sums.cl"
 
 /* Adds as a tree and gives every lane the total. Lanes are `apart` work-items apart. A barrier must come before
  * `shared` is used again. */

@@ -4,6 +4,8 @@
  *
  * Launch groups of GROUP_SIZE, with parts running fastest, then rows, then planes. */
 
+#include "resize/taps.cl"
+
 #define COLUMNS 4 /* that a work-item sums together, so that their loads overlap */
 
 static inline void sum_down(Geometry g, Tables t, global const T *left, int y, int count, local real *line) {

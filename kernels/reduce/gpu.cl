@@ -5,6 +5,9 @@
  * LONG_STRANDS there may be more, and a normalise writes them backwards, which reads again first what the cache is
  * likeliest to hold. */
 
+#include "reduce/strands.cl"
+#include "reduce/team.cl"
+
 /* Only the last block can be short, so the others need no tests. */
 INLINE void load_block(const Strand *strand, Index block, bool last, Held held[BLOCK]) {
 #pragma unroll

@@ -4,6 +4,8 @@
  *
  * Very short rows come here too, V rows to a pack. If they are dense, ROW_LENGTH is their length. */
 
+#include "reduce/strands.cl"
+
 #define MAX_TILE_PACKS 256
 
 /* A normalise reads its whole tile and then writes it, so reads and writes overlap less than in a copy. It makes that

@@ -3,6 +3,7 @@
  * A sum from SAFE_SUM to REAL_MAX has lost nothing that matters. Below that, every element times UP has a normal square
  * and the sum cannot overflow. Above it, elements times DOWN cannot overflow a sum of 2^40 squares, and those that
  * underflow are too small to count. */
+#pragma once
 
 #ifdef DOUBLE
 #define SAFE_SUM 0x1p-400

@@ -1,6 +1,8 @@
 /* preprocess_gpu: the inner loops of preprocess.cl for GPUs, where a byte costs as much to load as a word. They load
  * aligned words, and shift each pair so that four pixels start on a word. */
 
+#include "preprocess/passes.cl"
+
 ALWAYS_INLINE void sum_packed(int bytes, global const uchar **tap, global const int4 *weights, int fours, long outputs,
                               int4 *sum) {
     global const uint *word[LINES];

@@ -2,6 +2,8 @@
  * at least V elements, so its last pack, even in a short last chunk, can be a whole one that overlaps the one before.
  */
 
+#include "reduce/strands.cl"
+
 INLINE void prefetch_ahead(const Strand *strand, long step) {
     PREFETCH((global const uchar *)(strand->in + strand->at.in + step * V) + PREFETCH_BYTES);
 }

@@ -1,6 +1,9 @@
 /* resize_tiling: how resize_gpu.cl and resize_blend.cl share out their work. A group makes one tile, a band of output
  * rows by a power of two of elements (its lanes). Where rows are shorter than the group, it takes the same tile of
  * several planes. Launch groups of GROUP_SIZE, with tiles running fastest, then bands, then planes. */
+#pragma once
+
+#include "resize/taps.cl"
 
 /* Divides numbers below 2^31 with one multiplication. */
 typedef struct {

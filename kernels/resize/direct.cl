@@ -1,6 +1,8 @@
 /* resize_direct: for filters too wide for the other kernels. Launch one work-item for each output element, in groups of
  * GROUP_SIZE. Its sums are compensated, so the error does not grow with the number of taps. */
 
+#include "resize/taps.cl"
+
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void resize_direct(RESIZE_PARAMETERS) {
     long row = get_global_id(0) / g.elements;
     long plane = row / g.rows;

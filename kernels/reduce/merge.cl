@@ -1,6 +1,8 @@
 /* reduce_merge: adds up the `parts` partial sums of each split vector, with `lanes` neighbouring work-items a vector.
  * It writes the result, or for a normalise the two factors, the second `vectors` elements after the first. */
 
+#include "reduce/team.cl"
+
 typedef struct {
     Index vectors, parts, lanes;
     Walk walk;

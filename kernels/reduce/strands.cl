@@ -2,6 +2,9 @@
  *
  * With ROWS the packed axis is the reduced one, and a strand's packs belong to one vector. Otherwise the packed axis is
  * a kept one, and a strand steps along V vectors side by side. */
+#pragma once
+
+#include "reduce/sums.cl"
 
 /* A CPU's own prefetching stops at each page, and PoCL's prefetch() does nothing. A hint past the end is harmless. */
 #if defined(__x86_64__) || defined(__aarch64__)

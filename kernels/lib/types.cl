@@ -6,6 +6,7 @@
  *   LOAD(T, p)              STORE(T, value, p)              one element
  *   LOAD_N(T, N, p)         STORE_N(T, N, value, p)         N neighbours, at any alignment
  *                           STORE_ALIGNED(T, N, value, p)   the same where p is aligned to all N (8 at most for f16) */
+#pragma once
 
 #define GLUE_TOKENS(a, b) a##b
 #define GLUE(a, b) GLUE_TOKENS(a, b)
