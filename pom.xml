@@ -22,6 +22,8 @@
     <module>bindings</module>
     <module>java-api</module>
     <module>integrations/imageio</module>
+    <module>tools/onnx</module>
+    <module>conformance</module>
     <module>examples</module>
     <module>benchmarks</module>
   </modules>
@@ -157,7 +159,7 @@
           <version>3.12.0</version>
           <configuration>
             <doclint>all</doclint>
-            <excludePackageNames>io.gatun.internal:io.gatun.bindings</excludePackageNames>
+            <excludePackageNames>io.gatun.internal:io.gatun.internal.*:io.gatun.internal.*.*:io.gatun.bindings</excludePackageNames>
             <detectOfflineLinks>false</detectOfflineLinks>
             <quiet>true</quiet>
             <bottom>Gatun ${project.version}, under the Apache License 2.0</bottom>
@@ -349,6 +351,9 @@
           <name>gatun.baseline</name>
         </property>
       </activation>
+      <properties>
+        <gatun.baselineJars>${gatun.root}/target/baseline</gatun.baselineJars>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -366,7 +371,7 @@
                   <executable>${gatun.root}/packaging/baseline.sh</executable>
                   <arguments>
                     <argument>${gatun.baseline}</argument>
-                    <argument>${gatun.root}/target/baseline</argument>
+                    <argument>${gatun.baselineJars}</argument>
                   </arguments>
                 </configuration>
               </execution>
@@ -379,7 +384,7 @@
             <configuration>
               <oldVersion>
                 <file>
-                  <path>${gatun.root}/target/baseline/${project.artifactId}.jar</path>
+                  <path>${gatun.baselineJars}/${project.artifactId}.jar</path>
                 </file>
               </oldVersion>
               <parameter>
@@ -387,6 +392,7 @@
                   <includeModule>gatun|gatun-imageio|gatun-spark</includeModule>
                 </includeModules>
                 <excludes>
+                  <!-- With the packages beneath it. -->
                   <exclude>io.gatun.internal</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>

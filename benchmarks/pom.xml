@@ -40,6 +40,11 @@
       <version>2.0.5</version>
     </dependency>
     <dependency>
+      <groupId>io.gatun</groupId>
+      <artifactId>gatun-onnx-builder</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.microsoft.onnxruntime</groupId>
       <artifactId>onnxruntime</artifactId>
       <version>1.29.0</version>

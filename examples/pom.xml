@@ -11,7 +11,7 @@
 
   <artifactId>gatun-examples</artifactId>
   <name>Gatun examples</name>
-  <description>The demo, the preprocess command, the conformance runner and an ONNX Runtime pipeline.</description>
+  <description>The demo, the preprocess command and an ONNX Runtime pipeline.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -30,6 +30,12 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>io.gatun</groupId>
+      <artifactId>gatun-onnx-builder</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.microsoft.onnxruntime</groupId>

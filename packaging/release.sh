@@ -15,6 +15,6 @@ sysroot=$tool_cache/sysroot/x86_64-conda-linux-gnu/sysroot
 
 # Debian's gcc searches the host's libraries before a sysroot's, unless -B puts those first.
 CFLAGS="--sysroot=$sysroot -B$sysroot/usr/lib64" \
-    maven -pl '!examples,!benchmarks' clean install -Dmaven.test.skip -DskipTests -Dmaven.javadoc.failOnWarnings \
+    maven -pl "$library_modules" clean install -Dmaven.test.skip -DskipTests -Dmaven.javadoc.failOnWarnings \
     -Dnative.target=gatun -Dgatun.nativeBuild="$root/bindings/target/native-release" "$@"
 "$root/packaging/symbols.sh" "$root/bindings/target/classes/io/gatun/bindings/loader/linux-x86_64/libgatun.so" "$glibc"

@@ -6,6 +6,9 @@
 [[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
 export ORT_DISABLE_TELEMETRY=1
 
+# What users depend on, for Maven's -pl. -Pspark adds to it.
+library_modules='!tools/onnx,!conformance,!examples,!benchmarks'
+
 maven() {
     need_build_tools
     (cd "$root" && mvn --batch-mode --no-transfer-progress "$@")
@@ -16,8 +19,8 @@ fingerprint() (
     cd "$root" || exit
     echo "$root"
     shopt -s nullglob
-    local sources=(pom.xml .mvn cmake native kernels bindings java-api integrations/imageio "$1")
-    local built=({bindings,java-api,integrations/imageio,"$1"}/target/*.{jar,classpath})
+    local sources=(pom.xml .mvn cmake native kernels bindings java-api integrations/imageio tools/onnx "$1")
+    local built=({bindings,java-api,integrations/imageio,tools/onnx,"$1"}/target/*.{jar,classpath})
     { find "${sources[@]}" "${built[@]}" \( -name target -o -path '*/src/test' \) -prune -o -type f -exec cksum {} + || true; } |
         sort | cksum
 )
@@ -30,6 +33,10 @@ build() {
     say "Building $1"
     maven --quiet "${profiles[@]}" -pl "$1" -am package -DskipTests -Dmaven.test.skip >&2 || die "The build failed."
     fingerprint "$1" >"$stamp"
+}
+
+install_jars() {
+    maven -pl "$library_modules" install -Dmaven.test.skip -DskipTests -Dnative.target=gatun "$@"
 }
 
 # classpath MODULE prints the module's jar and all that it needs at run time.

@@ -1,18 +1,21 @@
 package io.gatun.benchmarks.peers;
 
-import static io.gatun.benchmarks.peers.OnnxGraph.SECOND;
-import static io.gatun.benchmarks.peers.OnnxGraph.X;
-import static io.gatun.benchmarks.peers.OnnxGraph.attribute;
-
+import ai.onnx.proto.OnnxMl.TensorProto.DataType;
 import io.gatun.DType;
+import io.gatun.benchmarks.work.Operand;
 import io.gatun.benchmarks.work.Work;
 import io.gatun.benchmarks.work.Work.Clip;
+import io.gatun.tools.onnx.OnnxGraph;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Each kind of work as an ONNX model. */
 final class OnnxModels {
+    static final String X = "x";
+    static final String SECOND = "second";
+
     private final OnnxGraph graph = new OnnxGraph();
     private final boolean fusedNorm;
 
@@ -26,8 +29,16 @@ final class OnnxModels {
         return Stream.of(true, false)
                 .limit(normalizes ? 2 : 1)
                 .map(OnnxModels::new)
-                .map(models -> models.graph.model(work, models.output(work)))
+                .map(models -> models.model(work))
                 .toList();
+    }
+
+    private byte[] model(Work work) {
+        for (int i = 0; i < work.inputs().size(); i++) {
+            Operand input = work.inputs().get(i);
+            graph.input(i == 0 ? X : SECOND, type(input), input.shape());
+        }
+        return graph.model(output(work), type(work.output()), work.output().shape());
     }
 
     private String output(Work work) {
@@ -39,8 +50,11 @@ final class OnnxModels {
             case Work.Linear linear ->
                 graph.node(
                         "Resize",
-                        List.of(X, "", "", graph.longs(linear.output().shape())),
-                        attribute("mode", "linear"));
+                        Map.of("mode", "linear"),
+                        X,
+                        "",
+                        "",
+                        graph.longs(linear.output().shape()));
             case Work.Pool _ -> pooled();
             case Clip clip -> preprocessed(clip);
         };
@@ -51,10 +65,10 @@ final class OnnxModels {
             String axes =
                     graph.longs(LongStream.range(reduce.from(), reduce.to()).toArray());
             String operator = reduce.kind() == Work.Kind.MEAN ? "ReduceMean" : "ReduceL2";
-            return graph.node(operator, List.of(X, axes), attribute("keepdims", 0));
+            return graph.node(operator, Map.of("keepdims", 0), X, axes);
         }
         if (reduce.x().dtype() == DType.F16) {
-            return cast(normalized(cast(X, OnnxGraph.FLOAT), reduce.from()), OnnxGraph.FLOAT16);
+            return cast(normalized(cast(X, DataType.FLOAT), reduce.from()), DataType.FLOAT16);
         }
         String unit = normalized(X, reduce.from());
         return reduce.kind() == Work.Kind.NORMALIZE ? unit : graph.node("Mul", unit, SECOND);
@@ -62,13 +76,13 @@ final class OnnxModels {
 
     private String normalized(String x, int axis) {
         return fusedNorm
-                ? graph.node("LpNormalization", List.of(x), attribute("axis", axis))
+                ? graph.node("LpNormalization", Map.of("axis", axis), x)
                 : graph.node("Div", x, graph.node("ReduceL2", x, graph.longs(axis)));
     }
 
     /** A matrix product reads the tokens once, where Mul and ReduceSum would write them out again. */
     private String pooled() {
-        String weights = graph.node("Unsqueeze", cast(SECOND, OnnxGraph.FLOAT), graph.longs(1));
+        String weights = graph.node("Unsqueeze", cast(SECOND, DataType.FLOAT), graph.longs(1));
         String mean =
                 graph.node("Div", graph.node("MatMul", weights, X), graph.node("ReduceSum", weights, graph.longs(2)));
         return normalized(graph.node("Squeeze", mean, graph.longs(1)), 1);
@@ -77,20 +91,30 @@ final class OnnxModels {
     private String preprocessed(Clip clip) {
         String resized = graph.node(
                 "Resize",
-                List.of(X, "", "", graph.longs(clip.frames(), Clip.SIDE, Clip.RESIZED_WIDTH, 3)),
-                attribute("mode", "cubic"),
-                attribute("cubic_coeff_a", -0.5f),
-                attribute("antialias", 1),
-                attribute("exclude_outside", 1));
+                Map.of("mode", "cubic", "cubic_coeff_a", -0.5f, "antialias", 1, "exclude_outside", 1),
+                X,
+                "",
+                "",
+                graph.longs(clip.frames(), Clip.SIDE, Clip.RESIZED_WIDTH, 3));
         String crop = graph.node(
                 "Slice", resized, graph.longs(Clip.LEFT), graph.longs(Clip.LEFT + Clip.SIDE), graph.longs(2));
-        String planes =
-                cast(graph.node("Transpose", List.of(crop), attribute("perm", List.of(0, 3, 1, 2))), OnnxGraph.FLOAT);
-        return graph.node(
-                "Div", graph.node("Sub", planes, graph.perChannel(Clip.MEAN, 255)), graph.perChannel(Clip.STD, 255));
+        String planes = cast(graph.node("Transpose", Map.of("perm", new long[] {0, 3, 1, 2}), crop), DataType.FLOAT);
+        return graph.node("Div", graph.node("Sub", planes, levels(Clip.MEAN)), levels(Clip.STD));
     }
 
-    private String cast(String x, int type) {
-        return graph.node("Cast", List.of(x), attribute("to", type));
+    private String levels(List<Double> perChannel) {
+        float[] levels = new float[perChannel.size()];
+        for (int i = 0; i < levels.length; i++) {
+            levels[i] = (float) (255 * perChannel.get(i));
+        }
+        return graph.floats(levels, levels.length, 1, 1);
+    }
+
+    private String cast(String x, DataType type) {
+        return graph.node("Cast", Map.of("to", type.getNumber()), x);
+    }
+
+    private static DataType type(Operand operand) {
+        return DataType.valueOf(OnnxRows.type(operand).name());
     }
 }

@@ -29,10 +29,10 @@ final class OnnxRows {
     Runnable bind(HostOperands operands) {
         try {
             Map<String, OnnxTensor> inputs = new HashMap<>();
-            inputs.put(OnnxGraph.X, tensor(operands.x(), work.inputs().getFirst()));
+            inputs.put(OnnxModels.X, tensor(operands.x(), work.inputs().getFirst()));
             if (work.inputs().size() > 1) {
                 inputs.put(
-                        OnnxGraph.SECOND,
+                        OnnxModels.SECOND,
                         tensor(operands.second(), work.inputs().getLast()));
             }
             OnnxTensor out = tensor(operands.out(), work.output());
@@ -77,7 +77,12 @@ final class OnnxRows {
     }
 
     private OnnxTensor tensor(MemorySegment memory, Operand operand) throws OrtException {
-        OnnxJavaType type = switch (operand.dtype()) {
+        return OnnxTensor.createTensor(
+                environment, memory.asByteBuffer().order(ByteOrder.nativeOrder()), operand.shape(), type(operand));
+    }
+
+    static OnnxJavaType type(Operand operand) {
+        return switch (operand.dtype()) {
             case F16 -> OnnxJavaType.FLOAT16;
             case F32 -> OnnxJavaType.FLOAT;
             case F64 -> OnnxJavaType.DOUBLE;
@@ -85,7 +90,5 @@ final class OnnxRows {
             case I32 -> OnnxJavaType.INT32;
             case I64 -> OnnxJavaType.INT64;
         };
-        return OnnxTensor.createTensor(
-                environment, memory.asByteBuffer().order(ByteOrder.nativeOrder()), operand.shape(), type);
     }
 }

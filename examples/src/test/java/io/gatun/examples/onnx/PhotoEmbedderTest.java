@@ -1,12 +1,10 @@
 package io.gatun.examples.onnx;
 
-import static io.gatun.examples.onnx.PatchModel.PATCH;
-import static io.gatun.examples.onnx.PatchModel.TOKENS;
-import static io.gatun.examples.onnx.PatchModel.WIDTH;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import ai.onnx.proto.OnnxMl.TensorProto.DataType;
 import ai.onnxruntime.OnnxTensor;
 import ai.onnxruntime.OrtEnvironment;
 import ai.onnxruntime.OrtException;
@@ -20,15 +18,20 @@ import io.gatun.examples.Photos;
 import io.gatun.imageio.Pictures;
 import io.gatun.ops.Ops;
 import io.gatun.ops.Preprocess;
+import io.gatun.tools.onnx.OnnxGraph;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class PhotoEmbedderTest {
     private static final long SEED = 4;
+    private static final int PATCH = 32;
+    private static final int TOKENS = (224 / PATCH) * (224 / PATCH);
+    private static final int WIDTH = 8;
 
     @AutoClose
     private final Context context = Context.open();
@@ -42,7 +45,7 @@ class PhotoEmbedderTest {
         }
         List<Tensor> pictures =
                 List.of(Pictures.read(context, Photos.noise(64, 48)), Pictures.read(context, Photos.noise(30, 70)));
-        try (OrtSession session = OrtEnvironment.getEnvironment().createSession(PatchModel.withWeights(weights))) {
+        try (OrtSession session = OrtEnvironment.getEnvironment().createSession(patchModel(weights))) {
             Tensor embeddings = new PhotoEmbedder(session, TOKENS, WIDTH).embed(context, pictures);
             assertArrayEquals(new long[] {2, WIDTH}, embeddings.shape());
             for (int i = 0; i < 2; i++) {
@@ -65,6 +68,19 @@ class PhotoEmbedderTest {
             mapping.segment().setAtIndex(ValueLayout.JAVA_FLOAT, 1, 1.5f);
             assertEquals(1.5f, ((float[]) borrowed.getValue())[1]);
         }
+    }
+
+    /** The first layer of a vision transformer: each square patch becomes a token by a linear map. */
+    private static byte[] patchModel(float[] weights) {
+        OnnxGraph graph = new OnnxGraph();
+        String patches = graph.node(
+                "Conv",
+                Map.of("strides", new long[] {PATCH, PATCH}),
+                graph.input("pixels", DataType.FLOAT, OnnxGraph.ANY, 3, 224, 224),
+                graph.floats(weights, WIDTH, 3, PATCH, PATCH));
+        String columns = graph.node("Reshape", patches, graph.longs(0, WIDTH, TOKENS));
+        String tokens = graph.node("Transpose", Map.of("perm", new long[] {0, 2, 1}), columns);
+        return graph.model(graph.named("tokens", tokens), DataType.FLOAT, OnnxGraph.ANY, TOKENS, WIDTH);
     }
 
     /** The mean over the tokens points the same way as their sum. */

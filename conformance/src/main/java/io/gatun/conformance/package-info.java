@@ -1,5 +1,5 @@
 /** The program behind {@code ./dev conformance}. */
 @NullMarked
-package io.gatun.examples.conformance;
+package io.gatun.conformance;
 
 import org.jspecify.annotations.NullMarked;

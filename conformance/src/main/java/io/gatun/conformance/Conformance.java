@@ -1,4 +1,4 @@
-package io.gatun.examples.conformance;
+package io.gatun.conformance;
 
 import io.gatun.Context;
 import io.gatun.GatunException;

@@ -1,4 +1,4 @@
-package io.gatun.examples.conformance;
+package io.gatun.conformance;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

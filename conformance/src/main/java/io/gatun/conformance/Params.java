@@ -1,4 +1,4 @@
-package io.gatun.examples.conformance;
+package io.gatun.conformance;
 
 import java.util.Arrays;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package io.gatun.examples.conformance;
+package io.gatun.conformance;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;

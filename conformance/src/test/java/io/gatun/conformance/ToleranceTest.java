@@ -1,4 +1,4 @@
-package io.gatun.examples.conformance;
+package io.gatun.conformance;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
