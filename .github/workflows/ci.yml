@@ -25,6 +25,5 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      # The script installs Debian packages through sudo. The conformance data is not in the repository, and the
-      # script's last lines say that this stage did not run.
-      - run: .ci/run
+      # The script installs Debian packages through sudo. The conformance data is not in the repository.
+      - run: .ci/run --without conformance
