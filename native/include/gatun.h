@@ -21,7 +21,8 @@ typedef enum gatun_status {
     GATUN_NO_DEVICE = 3,
     GATUN_OUT_OF_MEMORY = 4,
     GATUN_BUILD_FAILED = 5,
-    GATUN_DEVICE_FAILED = 6
+    GATUN_DEVICE_FAILED = 6,
+    GATUN_NO_DRIVER = 7
 } gatun_status;
 
 /* Names the OpenCL call and its code, or the bad value and its limit. */
@@ -72,8 +73,9 @@ typedef struct gatun_device_info {
 #define GATUN_BUILT_IN_INDEX 1024
 
 /* Describes up to `capacity` usable devices of all platforms and sets *count to the number described. The first
- * successful call fixes the list for the life of the process. Finding none is GATUN_NO_LOADER or GATUN_NO_DEVICE,
- * with the likely cause and its remedy. The process's signal handlers are the same during and after the call. */
+ * successful call fixes the list for the life of the process. Finding none is GATUN_NO_DRIVER if no OpenCL driver is
+ * installed at all, and otherwise GATUN_NO_LOADER or GATUN_NO_DEVICE; each comes with the likely cause and its remedy.
+ * The process's signal handlers are the same during and after the call. */
 gatun_status gatun_devices_list(uint64_t flags, gatun_device_info *devices, uint64_t capacity, uint64_t *count,
                                 gatun_error *error);
 

@@ -48,24 +48,26 @@ static void add_devices(cl_platform_id platform, gatun_error *reason) {
 static gatun_status discover(uint64_t flags, gatun_error *error) {
     gatun_status status = opencl_load(error);
     if (status != GATUN_OK) {
-        return status;
+        return diagnose_has_driver() ? status : GATUN_NO_DRIVER;
     }
     if ((flags & GATUN_LIST_NO_SIGNAL_GUARD) == 0) {
         vendors_each(guard_driver, NULL);
     }
 
+    status = GATUN_NO_DEVICE;
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
     gatun_error reason = {""};
     cl_int code = cl.GetPlatformIDs(MAX_PLATFORMS, platforms, &count);
     if (code == PLATFORM_NOT_FOUND || (code == CL_SUCCESS && count == 0)) {
         diagnose_no_platform(&reason);
+        status = diagnose_has_driver() ? status : GATUN_NO_DRIVER;
     } else if (error_check(&reason, "clGetPlatformIDs", code) == GATUN_OK) {
         for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++) {
             add_devices(platforms[i], &reason);
         }
     }
-    return device_count > 0 ? GATUN_OK : FAIL(error, GATUN_NO_DEVICE, "No OpenCL device. %s", reason.message);
+    return device_count > 0 ? GATUN_OK : FAIL(error, status, "No OpenCL device. %s", reason.message);
 }
 
 gatun_status opencl_devices_list(uint64_t flags, gatun_device_info *devices, uint64_t capacity, uint64_t *count,

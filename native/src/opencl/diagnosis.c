@@ -46,6 +46,12 @@ static const char *find_unregistered(void) {
     return NULL;
 }
 
+bool diagnose_has_driver(void) {
+    survey drivers = {.broken = true};
+    vendors_each(inspect_registered, &drivers);
+    return drivers.registered > 0 || find_unregistered() != NULL;
+}
+
 void diagnose_no_platform(gatun_error *error) {
     survey drivers = {.error = error};
     vendors_each(inspect_registered, &drivers);

@@ -4,6 +4,9 @@
 
 #include "opencl/loader.h"
 
+/* Whether any driver is registered, or is installed under a well-known name. */
+bool diagnose_has_driver(void);
+
 /* The loader lists no platform. */
 void diagnose_no_platform(gatun_error *error);
 

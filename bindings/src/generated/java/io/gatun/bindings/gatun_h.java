@@ -459,6 +459,15 @@ public class gatun_h {
     public static int GATUN_DEVICE_FAILED() {
         return GATUN_DEVICE_FAILED;
     }
+    private static final int GATUN_NO_DRIVER = (int)7L;
+    /**
+     * {@snippet lang=c :
+     * enum gatun_status.GATUN_NO_DRIVER = 7
+     * }
+     */
+    public static int GATUN_NO_DRIVER() {
+        return GATUN_NO_DRIVER;
+    }
 
     private static class gatun_devices_list {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(

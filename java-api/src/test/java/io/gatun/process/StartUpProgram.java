@@ -1,6 +1,7 @@
 package io.gatun.process;
 
 import io.gatun.Context;
+import io.gatun.Device;
 import io.gatun.GatunException;
 
 /** Opens a context and uses it, or prints why it cannot. Given a folder, it tries again with that as gatun.tmpdir. */
@@ -19,8 +20,12 @@ public final class StartUpProgram {
     }
 
     private static void attempt() {
-        try (Context context = Context.open()) {
-            AddKernel.runAndCheck(context);
+        try {
+            // Unlike Context.open(), this does not fall back on the built-in device.
+            Device.all();
+            try (Context context = Context.open()) {
+                AddKernel.runAndCheck(context);
+            }
             System.out.println(WORKS);
         } catch (GatunException failure) {
             System.out.println(REFUSED + failure.getMessage());
