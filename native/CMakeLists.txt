@@ -1,4 +1,7 @@
-cmake_minimum_required(VERSION 3.16)
+cmake_minimum_required(VERSION 3.20)
+list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_SOURCE_DIR}/../cmake")
+include(Clang)
+include(Sanitizers)
 project(gatun LANGUAGES C)
 
 option(GATUN_TESTS "Build the tests and the latency baseline" ON)
@@ -10,9 +13,8 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/../cmake")
+include(Kernels)
 include(Warnings)
-include(Sanitizers)
 
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
@@ -25,12 +27,18 @@ endif()
 add_compile_options("-idirafter${GATUN_OPENCL_HEADERS}" "-ffile-prefix-map=${PROJECT_SOURCE_DIR}=native")
 add_compile_definitions(CL_TARGET_OPENCL_VERSION=120 _GNU_SOURCE)
 link_libraries(Threads::Threads ${CMAKE_DL_LIBS})
+include_directories(include src)
 
-file(GLOB sources CONFIGURE_DEPENDS src/*.c src/core/*.c src/opencl/*.c src/os/posix/*.c src/os/linux/*.c)
-add_library(gatun SHARED ${sources})
-target_include_directories(gatun PUBLIC include PRIVATE src)
-set_target_properties(gatun PROPERTIES C_VISIBILITY_PRESET hidden)
-# nodelete: the drivers' patched imports and the exit handler point into the library, and outlive any class loader.
+file(GLOB sources CONFIGURE_DEPENDS
+  src/*.c src/builtin/*.c src/core/*.c src/opencl/*.c src/os/linux/*.c src/os/posix/*.c)
+add_library(gatun_host OBJECT ${sources})
+cmake_path(SET kernels NORMALIZE "${PROJECT_SOURCE_DIR}/../kernels")
+gatun_add_kernels(gatun_kernels "${kernels}")
+set_target_properties(gatun_host gatun_kernels PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+
+add_library(gatun SHARED)
+target_link_libraries(gatun PRIVATE gatun_host gatun_kernels)
+# nodelete: the pool's threads, the drivers' patched imports and the exit handler outlive any class loader.
 target_link_options(gatun PRIVATE "LINKER:-z,nodelete,-z,relro,-z,now,-z,noexecstack,--as-needed")
 if(NOT GATUN_SANITIZE)
   target_link_options(gatun PRIVATE "LINKER:--no-undefined")
@@ -40,7 +48,6 @@ if(GATUN_TESTS)
   add_executable(gatun_launch_latency
     bench/command_line.c bench/launch_latency.c bench/workload.c
     src/core/error.c src/opencl/codes.c src/opencl/loader.c src/os/posix/library.c)
-  target_include_directories(gatun_launch_latency PRIVATE include src)
 
   enable_testing()
   add_subdirectory(tests)

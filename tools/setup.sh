@@ -86,8 +86,31 @@ need_jdk() {
     export JAVA_HOME
 }
 
+# The names are those that cmake/Clang.cmake looks for.
+have_clang() {
+    local name version
+    for name in clang-{19..22} clang; do
+        version=$("$name" -dumpversion 2>/dev/null) && ((${version%%.*} >= 19)) && return
+    done
+    return 1
+}
+
+# It compiles the built-in device's kernels.
+need_clang() {
+    have_clang && return
+    if [[ ! -f $tool_cache/clang/.installed ]]; then
+        say "Installing clang-19"
+        apt_update
+        apt_get install -y --no-install-recommends clang-19 && return
+        have micromamba || die "Install clang 19 or later (Debian and Ubuntu, as root: apt-get install clang-19)."
+    fi
+    conda_prefix clang clang-19
+    export GATUN_CLANG_FOLDER=$tool_cache/clang/bin
+}
+
 need_build_tools() {
     need_jdk
+    need_clang
     need_programs cc:gcc make cmake mvn:maven
     cc -E -include stdio.h - </dev/null &>/dev/null || install_packages libc6-dev
     cc -E -include CL/cl.h - </dev/null &>/dev/null || install_packages opencl-c-headers

@@ -1,4 +1,4 @@
-/* Gatun's host layer: OpenCL devices, memory, builds and launches. It knows no operator, never prints and never exits.
+/* Gatun's host layer: devices, memory, builds and launches. It knows no operator, never prints and never exits.
  *
  * A call that can fail returns a status and describes the failure in `error`; handles passed out are then NULL.
  * Every call is safe from any thread. The caller must not release an object while another thread's call uses it.
@@ -186,7 +186,11 @@ typedef struct gatun_kernel_info {
 } gatun_kernel_info;
 
 /* Builds one kernel, on a thread with a stack large enough for the compiler. A name that the program lacks is
- * GATUN_INVALID_ARGUMENT, and the message lists the names that it has. */
+ * GATUN_INVALID_ARGUMENT, and the message lists the names that it has.
+ *
+ * The built-in device ignores `code`, and finds a variant that was compiled into the library by its `name` and
+ * `options`: " -DNAME=VALUE" for each define, in the order of its list. It has no binaries and describes no parameters.
+ */
 gatun_status gatun_kernel_build(gatun_context *context, const gatun_build *build, gatun_kernel **out,
                                 gatun_kernel_info *info, gatun_error *error);
 
@@ -243,8 +247,8 @@ typedef struct gatun_launch {
 gatun_status gatun_launch_queued(const gatun_launch *launch, gatun_error *error);
 
 /* Runs a launch on host memory in place. On return, even with a failure, the device has finished with that memory and
- * what it wrote is visible. Slots must not overlap; arguments may share one, with the same size. The addresses are
- * parameters, not fields, because a JVM keeps memory alive only for a call's own parameters. */
+ * what it wrote is visible. Slots may overlap on the built-in device alone; arguments may share one, with the same
+ * size. The addresses are parameters, not fields, because a JVM keeps memory alive only for a call's own parameters. */
 gatun_status gatun_launch_on_host(const gatun_launch *launch, void *slot0, void *slot1, void *slot2, void *slot3,
                                   gatun_error *error);
 

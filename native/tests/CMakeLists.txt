@@ -1,5 +1,3 @@
-include_directories(../include ../src)
-
 # The Java tests preload it from the top of the build folder.
 add_library(gatun_shim SHARED shim.c ../src/os/posix/library.c)
 set_target_properties(gatun_shim PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
@@ -21,7 +19,11 @@ add_test(NAME launch_latency COMMAND gatun_launch_latency --samples 20
   buffer:512 local:64 float:2 long:64)
 set_tests_properties(launch_latency PROPERTIES PASS_REGULAR_EXPRESSION "\nempty\t[0-9.\t]+\nscale\t[0-9.\t]+\n")
 
-add_test(NAME layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/layers.sh" "${PROJECT_SOURCE_DIR}/src" "$<TARGET_OBJECTS:gatun>"
+add_subdirectory(builtin)
+add_test(NAME built_ins_on_opencl
+  COMMAND builtin_built_ins_test "${CMAKE_CURRENT_SOURCE_DIR}/builtin/kernels/probe/built_ins.cl")
+
+add_test(NAME layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/layers.sh" "${PROJECT_SOURCE_DIR}/src" "$<TARGET_OBJECTS:gatun_host>"
   COMMAND_EXPAND_LISTS)
 
 get_directory_property(all_tests TESTS)

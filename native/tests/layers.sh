@@ -22,7 +22,7 @@ allowed=(
     '(core|opencl|builtin)/[^ ]+ (core/.*|os/[^/]+)'
     'core/api gatun'
     'opencl/[^ ]+ (opencl/.*|<CL/cl)'
-    'builtin/[^ ]+ builtin/.*'
+    'builtin/[^ ]+ (builtin/.*|<cpuid)'
     'backends (core/.*|(opencl|builtin)/backend)'
 )
 # The code behind os/NAME.h is os/SYSTEM/NAME.c, so the two are one module.

@@ -1,18 +1,8 @@
-/* Assertions and fixtures. A failed assertion ends the process. */
+/* Fixtures for OpenCL. */
 #ifndef GATUN_TESTS_SUPPORT_H
 #define GATUN_TESTS_SUPPORT_H
 
-#include "core/api.h"
-
-#include <string.h>
-
-extern gatun_error error;
-
-_Noreturn void fail_test(const char *file, int line, const char *expectation);
-
-#define CHECK(condition) ((condition) ? (void)0 : fail_test(__FILE__, __LINE__, #condition))
-#define OK(call) CHECK((call) == GATUN_OK)
-#define FAILS(call, status, text) CHECK((call) == (status) && strstr(error.message, text) != NULL)
+#include "check.h"
 
 /* The fixtures' buffers hold COUNT ints. */
 enum { COUNT = 1024, BYTES = COUNT * sizeof(int32_t), READ_WRITE = GATUN_ACCESS_READ | GATUN_ACCESS_WRITE };

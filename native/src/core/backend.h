@@ -53,15 +53,9 @@ typedef struct backend {
                                  gatun_error *error);
 
     gatun_status (*context_create)(gatun_context *context, uint64_t index, uint64_t threads, gatun_error *error);
-    void (*context_release)(gatun_context *context); /* after its buffers and kernels */
-    gatun_status (*context_finish)(gatun_context *context, gatun_error *error);
-    void (*context_poll)(gatun_context *context); /* adds the timings of commands that have finished */
 
     gatun_status (*buffer_create)(gatun_buffer *buffer, gatun_error *error);
     void (*buffer_release)(gatun_buffer *buffer);
-    void (*buffer_recycle)(gatun_buffer *buffer);
-    bool (*buffer_busy)(gatun_buffer *buffer);
-    gatun_status (*buffer_wait)(gatun_buffer *buffer, gatun_error *error);
     gatun_status (*buffer_zero)(gatun_buffer *buffer, uint64_t bytes, gatun_error *error);
     gatun_status (*buffer_copy)(uint64_t kind, gatun_buffer *from, uint64_t from_offset, gatun_buffer *to,
                                 uint64_t to_offset, uint64_t bytes, gatun_error *error); /* kind: GATUN_COMMAND_ */
@@ -71,13 +65,21 @@ typedef struct backend {
                                  gatun_error *error);
 
     gatun_status (*kernel_build)(gatun_kernel *kernel, const gatun_build *build, gatun_error *error);
-    void (*kernel_release)(gatun_kernel *kernel);
     gatun_status (*kernel_binary)(gatun_kernel *kernel, char *out, uint64_t capacity, uint64_t *bytes,
                                   gatun_error *error);
     gatun_status (*kernel_parameter)(gatun_kernel *kernel, uint64_t index, gatun_parameter *out, gatun_error *error);
 
     gatun_status (*launch_queued)(const gatun_launch *launch, gatun_error *error);
     gatun_status (*launch_on_host)(const gatun_launch *launch, const host_slot slots[], gatun_error *error);
+
+    /* NULL where there is nothing to do, as when every command is finished once its call returns. */
+    void (*context_release)(gatun_context *context); /* after its buffers and kernels */
+    gatun_status (*context_finish)(gatun_context *context, gatun_error *error);
+    void (*context_poll)(gatun_context *context); /* adds the timings of commands that have finished */
+    void (*buffer_recycle)(gatun_buffer *buffer);
+    bool (*buffer_busy)(gatun_buffer *buffer);
+    gatun_status (*buffer_wait)(gatun_buffer *buffer, gatun_error *error);
+    void (*kernel_release)(gatun_kernel *kernel);
 } backend;
 
 static inline bool context_has(const gatun_context *context, uint64_t feature) {

@@ -36,6 +36,10 @@ static gatun_status check_size(const gatun_buffer *buffer, gatun_error *error) {
                     "; expected positive sizes, and a height of 1 for a buffer",
                     buffer->width, buffer->height);
     }
+    if (image && !context_has(buffer->context, GATUN_DEVICE_IMAGES)) {
+        return FAIL(error, GATUN_INVALID_ARGUMENT, "Images need an OpenCL device that supports them, which %s is not",
+                    limits->name);
+    }
     if (image && (buffer->width > limits->max_image_width || buffer->height > limits->max_image_height)) {
         return FAIL(error, GATUN_INVALID_ARGUMENT,
                     "An image of %" PRIu64 " x %" PRIu64 " pixels exceeds the device's limit of %" PRIu64 " x %" PRIu64,
@@ -87,7 +91,9 @@ void gatun_buffer_release(gatun_buffer *buffer) {
 }
 
 void gatun_buffer_recycle(gatun_buffer *buffer) {
-    buffer->context->backend->buffer_recycle(buffer);
+    if (buffer->context->backend->buffer_recycle != NULL) {
+        buffer->context->backend->buffer_recycle(buffer);
+    }
 }
 
 uint64_t gatun_buffer_address(gatun_buffer *buffer) {
@@ -95,11 +101,13 @@ uint64_t gatun_buffer_address(gatun_buffer *buffer) {
 }
 
 uint64_t gatun_buffer_busy(gatun_buffer *buffer) {
-    return buffer->context->backend->buffer_busy(buffer);
+    const backend *owner = buffer->context->backend;
+    return owner->buffer_busy != NULL && owner->buffer_busy(buffer);
 }
 
 gatun_status gatun_buffer_wait(gatun_buffer *buffer, gatun_error *error) {
-    return buffer->context->backend->buffer_wait(buffer, error);
+    const backend *owner = buffer->context->backend;
+    return owner->buffer_wait != NULL ? owner->buffer_wait(buffer, error) : GATUN_OK;
 }
 
 gatun_status gatun_buffer_zero(gatun_buffer *buffer, uint64_t bytes, gatun_error *error) {

@@ -49,18 +49,22 @@ void gatun_context_release(gatun_context *context) {
     while (context->kernels.next != &context->kernels) {
         gatun_kernel_release((gatun_kernel *)context->kernels.next);
     }
-    context->backend->context_release(context);
+    if (context->backend->context_release != NULL) {
+        context->backend->context_release(context);
+    }
     destroy(context);
 }
 
 gatun_status gatun_context_finish(gatun_context *context, gatun_error *error) {
-    return context->backend->context_finish(context, error);
+    return context->backend->context_finish != NULL ? context->backend->context_finish(context, error) : GATUN_OK;
 }
 
 uint64_t gatun_context_timings(gatun_context *context, gatun_timing *out, uint64_t capacity) {
     timings *store = &context->timings;
     uint64_t count = 0;
-    context->backend->context_poll(context);
+    if (context->backend->context_poll != NULL) {
+        context->backend->context_poll(context);
+    }
     mutex_lock(&context->lock);
     while (count < capacity && store->taken < store->added) {
         out[count++] = store->ring[store->taken++ % TIMINGS_CAPACITY];

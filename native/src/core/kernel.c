@@ -35,7 +35,9 @@ void gatun_kernel_release(gatun_kernel *kernel) {
     mutex_lock(&kernel->context->lock);
     list_remove(&kernel->link);
     mutex_unlock(&kernel->context->lock);
-    kernel->context->backend->kernel_release(kernel);
+    if (kernel->context->backend->kernel_release != NULL) {
+        kernel->context->backend->kernel_release(kernel);
+    }
     free(kernel);
 }
 
