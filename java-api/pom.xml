@@ -22,6 +22,12 @@
       <groupId>io.gatun</groupId>
       <artifactId>gatun-bindings</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

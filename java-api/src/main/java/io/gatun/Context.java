@@ -1,8 +1,8 @@
 package io.gatun;
 
-import io.gatun.internal.Engine;
-import io.gatun.internal.UserKernel;
 import io.gatun.internal.plan.Layout;
+import io.gatun.internal.runtime.Engine;
+import io.gatun.internal.runtime.UserKernel;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;
 
@@ -24,8 +24,12 @@ public final class Context implements AutoCloseable {
      */
     public record Memory(long liveBytes, long pooledBytes, long budgetBytes) {}
 
+    static {
+        new HandleAccessor().install();
+    }
+
+    final Engine engine;
     private final Device device;
-    private final Engine engine;
 
     private Context(Device device) {
         this.device = device;

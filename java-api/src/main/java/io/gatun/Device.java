@@ -1,6 +1,6 @@
 package io.gatun;
 
-import io.gatun.internal.DeviceInfo;
+import io.gatun.internal.driver.DeviceInfo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package io.gatun;
 
-import io.gatun.internal.View;
+import io.gatun.internal.memory.View;
 import io.gatun.internal.plan.ImageShape;
 
 /**
@@ -45,7 +45,7 @@ public final class DeviceImage implements AutoCloseable {
     /** Gives the memory back to the context. Closing twice does nothing. */
     @Override
     public void close() {
-        view.engine().free(view);
+        context.engine.free(view);
     }
 
     @Override

@@ -1,7 +1,7 @@
 package io.gatun;
 
-import io.gatun.internal.UserKernel;
 import io.gatun.internal.plan.Argument;
+import io.gatun.internal.runtime.UserKernel;
 import org.jspecify.annotations.Nullable;
 
 /**

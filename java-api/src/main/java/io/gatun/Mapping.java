@@ -1,6 +1,7 @@
 package io.gatun;
 
-import io.gatun.internal.OpenMapping;
+import io.gatun.internal.memory.OpenMapping;
+import io.gatun.internal.runtime.Engine;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -14,9 +15,11 @@ import java.nio.ByteOrder;
  * does work that would read it, unless the mapping is for {@link Access#READ}.
  */
 public final class Mapping implements AutoCloseable {
+    private final Engine engine;
     private final OpenMapping mapping;
 
-    Mapping(OpenMapping mapping) {
+    Mapping(Engine engine, OpenMapping mapping) {
+        this.engine = engine;
         this.mapping = mapping;
     }
 
@@ -52,6 +55,6 @@ public final class Mapping implements AutoCloseable {
      */
     @Override
     public void close() {
-        mapping.close();
+        engine.unmap(mapping);
     }
 }

@@ -3,6 +3,8 @@ package io.gatun;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.gatun.internal.npy.NpyHeader;
+import io.gatun.internal.npy.NpyValues;
 import java.io.IOException;
 import java.nio.ByteOrder;
 import java.nio.channels.Channels;
@@ -60,7 +62,7 @@ public final class Npy {
         try {
             try (FileChannel channel = FileChannel.open(partial, CREATE_NEW, WRITE)) {
                 NpyValues.write(header.encode(), channel);
-                NpyValues.write(tensor, channel);
+                NpyValues.write(tensor.context().engine, tensor.view, channel);
                 channel.force(false);
             }
             Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
@@ -82,7 +84,7 @@ public final class Npy {
         }
         Tensor tensor = context.allocate(header.dtype(), header.sizes());
         try {
-            NpyValues.read(channel, header, tensor);
+            NpyValues.read(channel, header, context.engine, tensor.view);
             return tensor;
         } catch (IOException | RuntimeException | Error e) {
             tensor.close();

@@ -1,6 +1,6 @@
 package io.gatun;
 
-import io.gatun.internal.View;
+import io.gatun.internal.memory.View;
 import io.gatun.internal.plan.Layout;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -113,7 +113,7 @@ public final class Tensor implements AutoCloseable {
      * @throws IllegalStateException if another mapping covers the same elements, and either is for writing
      */
     public Mapping map(Access access) {
-        return new Mapping(view.engine().map(view, Objects.requireNonNull(access, "access"), false));
+        return new Mapping(context.engine, context.engine.map(view, Objects.requireNonNull(access, "access"), false));
     }
 
     /**
@@ -123,7 +123,7 @@ public final class Tensor implements AutoCloseable {
      * @return the mapping
      */
     public Mapping mapShared(Access access) {
-        return new Mapping(view.engine().map(view, Objects.requireNonNull(access, "access"), true));
+        return new Mapping(context.engine, context.engine.map(view, Objects.requireNonNull(access, "access"), true));
     }
 
     /**
@@ -204,7 +204,7 @@ public final class Tensor implements AutoCloseable {
     @Override
     public void close() {
         if (!borrowed) {
-            view.engine().free(view);
+            context.engine.free(view);
         }
     }
 
@@ -214,7 +214,7 @@ public final class Tensor implements AutoCloseable {
     }
 
     private void read(MemorySegment into) {
-        view.engine().read(view, into);
+        context.engine.read(view, into);
     }
 
     private int arrayLength(String method, DType... readable) {

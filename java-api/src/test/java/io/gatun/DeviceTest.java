@@ -4,7 +4,7 @@ import static io.gatun.testing.Failures.assertFails;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.gatun.bindings.gatun_h;
-import io.gatun.internal.DeviceInfo;
+import io.gatun.internal.driver.DeviceInfo;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

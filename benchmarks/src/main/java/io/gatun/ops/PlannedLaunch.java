@@ -1,19 +1,16 @@
 package io.gatun.ops;
 
-import io.gatun.Context;
 import io.gatun.DType;
 import io.gatun.Device;
-import io.gatun.internal.DeviceInfo;
+import io.gatun.internal.driver.DeviceInfo;
 import io.gatun.internal.plan.Argument;
 import io.gatun.internal.plan.Layout;
-import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Range;
 import io.gatun.internal.plan.Step;
+import io.gatun.internal.program.KernelBuilder;
 import io.gatun.internal.program.Sources;
-import java.io.IOException;
-import java.lang.reflect.Field;
-import java.lang.reflect.Method;
+import io.gatun.internal.runtime.Settings;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -28,13 +25,16 @@ public record PlannedLaunch(
         String source, String kernel, String options, String global, String local, List<String> arguments) {
 
     /** Normalises one row of {@code width} floats. */
-    public static PlannedLaunch ofNormalize(Device device, int width) throws IOException {
+    public static PlannedLaunch ofNormalize(Device device, int width) {
         Layout row = Layout.dense(DType.F32, 1, width);
         Plan.Builder plan = new Plan.Builder();
-        try (Context context = Context.open(device)) {
-            Limits limits = (Limits) field(field(field(context, "engine"), "settings"), "limits");
-            new NormalizePlanner(Normalize.over(-1)).plan(List.of(row), row, limits, plan);
-        }
+        DeviceInfo info = DeviceInfo.list().stream()
+                .filter(listed ->
+                        listed.name().equals(device.name()) && listed.platform().equals(device.platform()))
+                .findFirst()
+                .orElseThrow();
+        new NormalizePlanner(Normalize.over(-1))
+                .plan(List.of(row), row, Settings.of(info).limits(), plan);
         List<Step> steps = plan.build().steps();
         if (steps.size() != 1 || !(steps.getFirst() instanceof Step.Launch launch)) {
             throw new IllegalStateException("a small normalise takes the steps " + steps + "; expected one launch");
@@ -43,8 +43,7 @@ public record PlannedLaunch(
         return new PlannedLaunch(
                 Sources.of(launch.kernel()),
                 launch.kernel().name(),
-                launch.kernel().options() + " -w"
-                        + (hasExactDivideSqrt(device) ? " -cl-fp32-correctly-rounded-divide-sqrt" : ""),
+                KernelBuilder.options(launch.kernel(), info),
                 grid(range, range.x(), range.y(), range.z()),
                 grid(range, range.groupX(), range.groupY(), range.groupZ()),
                 launch.arguments().stream()
@@ -57,7 +56,7 @@ public record PlannedLaunch(
             case Argument.Operand _ -> Stream.of("buffer:" + operandBytes, "long:0");
             case Argument.Direct _ -> Stream.of("buffer:" + operandBytes);
             case Argument.Local local -> Stream.of("local:" + local.bytes());
-            case Argument.Value value -> Stream.of("bytes:" + HexFormat.of().formatHex((byte[]) field(value, "bytes")));
+            case Argument.Value value -> Stream.of("bytes:" + HexFormat.of().formatHex(value.bytes()));
             default -> throw new IllegalStateException("C cannot repeat a launch with the argument " + argument);
         };
     }
@@ -67,25 +66,5 @@ public record PlannedLaunch(
                 .limit(range.dimensions())
                 .mapToObj(Long::toString)
                 .collect(Collectors.joining(","));
-    }
-
-    private static boolean hasExactDivideSqrt(Device device) {
-        try {
-            Method query = DeviceInfo.class.getDeclaredMethod("hasExactDivideSqrt");
-            query.setAccessible(true);
-            return (boolean) query.invoke(field(device, "info"));
-        } catch (ReflectiveOperationException failure) {
-            throw new LinkageError("DeviceInfo has changed", failure);
-        }
-    }
-
-    private static Object field(Object owner, String name) {
-        try {
-            Field field = owner.getClass().getDeclaredField(name);
-            field.setAccessible(true);
-            return field.get(owner);
-        } catch (ReflectiveOperationException failure) {
-            throw new LinkageError(owner.getClass() + " has no field " + name, failure);
-        }
     }
 }

@@ -307,7 +307,7 @@ public final class Ops {
      * @param out of the result's type and shape
      */
     public static void packInto(Tensor x, DeviceImage out) {
-        Dispatch.into(ImagePlanners.Packing.PACK, view(x), view(out));
+        Dispatch.into(ImagePlanners.Packing.PACK, x.context(), view(x), view(out));
     }
 
     /**
@@ -327,7 +327,7 @@ public final class Ops {
      * @param out of the result's type and shape
      */
     public static void unpackInto(DeviceImage image, Tensor out) {
-        Dispatch.into(ImagePlanners.Packing.UNPACK, view(image), view(out));
+        Dispatch.into(ImagePlanners.Packing.UNPACK, image.context(), view(image), view(out));
     }
 
     /**
@@ -349,7 +349,7 @@ public final class Ops {
      * @param out another image, of the result's type and shape
      */
     public static void normalizeInto(DeviceImage x, Normalize options, DeviceImage out) {
-        Dispatch.into(new ImagePlanners.Normalizing(options), view(x), view(out));
+        Dispatch.into(new ImagePlanners.Normalizing(options), x.context(), view(x), view(out));
     }
 
     /**
@@ -373,7 +373,7 @@ public final class Ops {
      * @param out another image, of the result's type and shape
      */
     public static void normalizeInto(DeviceImage x, Tensor scale, Normalize options, DeviceImage out) {
-        Dispatch.into(new ImagePlanners.Normalizing(options), view(x), view(scale), view(out));
+        Dispatch.into(new ImagePlanners.Normalizing(options), x.context(), view(x), view(scale), view(out));
     }
 
     /**
@@ -395,7 +395,7 @@ public final class Ops {
      * @param out another image, of the result's type and shape
      */
     public static void resizeInto(DeviceImage x, Resize options, DeviceImage out) {
-        Dispatch.into(new ImagePlanners.Resizing(options), view(x), view(out));
+        Dispatch.into(new ImagePlanners.Resizing(options), x.context(), view(x), view(out));
     }
 
     private static Tensor[] withOut(List<Tensor> pictures, Tensor... out) {

@@ -1,0 +1,119 @@
+package io.gatun.internal.driver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.gatun.GatunException;
+import io.gatun.bindings.gatun_build;
+import io.gatun.bindings.gatun_h;
+import io.gatun.bindings.gatun_kernel_info;
+import io.gatun.bindings.gatun_parameter;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A built kernel. The cache may release it between launches, so whoever keeps one checks {@link #released}. */
+public final class Kernel {
+    /** Where a parameter lives, in the order of GATUN_SPACE_. */
+    public enum Space {
+        PRIVATE,
+        GLOBAL,
+        CONSTANT,
+        LOCAL
+    }
+
+    /** One parameter of a user's kernel. */
+    public record Parameter(String name, String type, Space space, boolean written) {}
+
+    private static final int LOG_BYTES = 64 << 10;
+    private static final long MAX_BINARY_BYTES = 8 << 20;
+
+    public final long maxGroupSize;
+
+    /** Zeros where the kernel requires none. */
+    public final long[] requiredGroup = new long[3];
+
+    /** Empty for Gatun's own kernels. */
+    public List<Parameter> parameters = List.of();
+
+    public boolean released;
+
+    final MemorySegment handle;
+    final long tag;
+    private final Host host;
+    private final long parameterCount;
+
+    private Kernel(Host host, String name, Block info) {
+        this.host = host;
+        handle = host.out.getHandle();
+        tag = host.launchTag(name);
+        parameterCount = info.getLong(gatun_kernel_info.parameters$offset());
+        maxGroupSize = info.getLong(gatun_kernel_info.max_group_size$offset());
+        for (int i = 0; i < requiredGroup.length; i++) {
+            requiredGroup[i] = info.getLong(gatun_kernel_info.required_group$offset() + (long) i * Long.BYTES);
+        }
+    }
+
+    /** Builds from OpenCL C, or from what {@link #binary} gave. */
+    public static Kernel build(Host host, String name, String options, byte[] code, boolean isBinary) {
+        Block nameText = Block.of(name.getBytes(UTF_8));
+        Block optionText = Block.of(options.getBytes(UTF_8));
+        Block codeBytes = Block.of(code);
+        Block log = new Block(LOG_BYTES);
+        Block info = new Block(gatun_kernel_info.sizeof());
+        Block build = new Block(gatun_build.sizeof());
+        build.putLong(gatun_build.name$offset(), nameText.segment.address());
+        build.putLong(gatun_build.options$offset(), optionText.segment.address());
+        build.putLong(gatun_build.code$offset(), codeBytes.segment.address());
+        build.putLong(gatun_build.code_bytes$offset(), code.length);
+        build.putLong(gatun_build.is_binary$offset(), isBinary ? 1 : 0);
+        build.putLong(gatun_build.log$offset(), log.segment.address());
+        build.putLong(gatun_build.log_bytes$offset(), LOG_BYTES);
+        int status = gatun_h.gatun_kernel_build(
+                host.handle, build.segment, host.out.segment, info.segment, host.error.segment);
+        // An address inside a struct does not keep its memory alive.
+        Reference.reachabilityFence(new Block[] {nameText, optionText, codeBytes, log});
+        if (status == gatun_h.GATUN_BUILD_FAILED()) {
+            throw new GatunException("cannot build kernel " + name + ": " + host.lastError() + "\n" + log.getString(0));
+        }
+        host.error.check(status);
+        return new Kernel(host, name, info);
+    }
+
+    /** Asks the driver for the signature, which only a kernel that was built from a user's source has. */
+    public List<Parameter> readParameters() {
+        Block parameter = new Block(gatun_parameter.sizeof());
+        List<Parameter> read = new ArrayList<>();
+        for (long index = 0; index < parameterCount; index++) {
+            host.error.check(gatun_h.gatun_kernel_parameter(handle, index, parameter.segment, host.error.segment));
+            read.add(new Parameter(
+                    parameter.getString(gatun_parameter.name$offset()),
+                    parameter.getString(gatun_parameter.type$offset()),
+                    Space.values()[(int) parameter.getLong(gatun_parameter.space$offset())],
+                    (parameter.getLong(gatun_parameter.access$offset()) & gatun_h.GATUN_ACCESS_WRITE()) != 0));
+        }
+        return read;
+    }
+
+    /** Returns null if the driver gives no binary, or a huge one; the kernel works without one. */
+    public byte @Nullable [] binary() {
+        // Asking for the size first would make PoCL compile twice.
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment room = arena.allocate(MAX_BINARY_BYTES);
+            int status =
+                    gatun_h.gatun_kernel_binary(handle, room, room.byteSize(), host.out.segment, host.error.segment);
+            long size = host.out.getLong(0);
+            return status == gatun_h.GATUN_OK() && size > 0 && size <= room.byteSize()
+                    ? room.asSlice(0, size).toArray(ValueLayout.JAVA_BYTE)
+                    : null;
+        }
+    }
+
+    public void release() {
+        released = true;
+        gatun_h.gatun_kernel_release(handle);
+    }
+}

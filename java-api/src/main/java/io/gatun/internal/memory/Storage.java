@@ -1,0 +1,71 @@
+package io.gatun.internal.memory;
+
+import io.gatun.internal.driver.Buffer;
+import io.gatun.internal.driver.Host;
+import io.gatun.internal.driver.LaunchEncoder;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Cleaner;
+import org.jspecify.annotations.Nullable;
+
+/** The memory that a tensor shares with its views. Its state is guarded by the context's lock. */
+public final class Storage {
+    final Host host;
+
+    /** Null for wrapped memory and for an empty tensor. */
+    public final @Nullable Buffer buffer;
+
+    /** The caller's memory, if it is wrapped. */
+    public final @Nullable MemorySegment segment;
+
+    public final boolean image;
+
+    /** Returns the buffer to the pool, once. */
+    Cleaner.@Nullable Cleanable cleanable;
+
+    boolean closed;
+    int mappings;
+
+    public Storage(Host host, @Nullable Buffer buffer, @Nullable MemorySegment segment, boolean image) {
+        this.host = host;
+        this.image = image;
+        this.buffer = buffer;
+        this.segment = segment;
+    }
+
+    /** Throws unless this thread may use the memory now, in the context {@code user}. */
+    public void requireUsable(Host user, boolean toWrite) {
+        if (user != host) {
+            throw new IllegalArgumentException("a tensor or image belongs to another context; expected all from one");
+        }
+        requireOpen();
+        if (segment != null) {
+            requireAccessible(segment);
+            if (toWrite && segment.isReadOnly()) {
+                throw new IllegalArgumentException("cannot write to a tensor that wraps a read-only segment");
+            }
+        }
+    }
+
+    void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("the tensor or image, or the one that it is a view of, is closed");
+        }
+    }
+
+    public static void requireAccessible(MemorySegment segment) {
+        if (!segment.scope().isAlive()) {
+            throw new IllegalStateException(LaunchEncoder.ARENA_CLOSED);
+        }
+        if (!segment.isAccessibleBy(Thread.currentThread())) {
+            throw new WrongThreadException("the wrapped segment is confined to another thread; use a shared arena");
+        }
+    }
+
+    /** Returns the buffer to the pool, and ends every view. */
+    public void close() {
+        closed = true;
+        if (cleanable != null) {
+            cleanable.clean();
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package io.gatun.internal.memory;
+
+import io.gatun.Access;
+import io.gatun.internal.driver.Buffer;
+import io.gatun.internal.driver.Host;
+import io.gatun.internal.plan.Layout;
+import java.lang.foreign.MemorySegment;
+
+/** Copies between host segments and buffers, and returns when the segment is no longer needed. It needs the lock. */
+public final class Transfers {
+    /** Pinned memory is slow to allocate, so a long transfer goes through it in pieces. */
+    private static final long STAGED_PIECE_BYTES = 16 << 20;
+
+    private final Host host;
+    private final Allocator allocator;
+    private final boolean zeroCopy;
+
+    public Transfers(Host host, Allocator allocator, boolean zeroCopy) {
+        this.host = host;
+        this.allocator = allocator;
+        this.zeroCopy = zeroCopy;
+    }
+
+    Window window(Buffer buffer, long offset, long bytes, Access access) {
+        return new Window(allocator, buffer, zeroCopy ? null : allocator.acquireStaging(bytes), offset, bytes, access);
+    }
+
+    public void upload(MemorySegment from, Buffer to) {
+        moveBytes(from, to, 0, Access.WRITE);
+    }
+
+    /**
+     * Copies the elements of {@code layout}, which start {@code offset} bytes into {@code from}. In {@code to} they are
+     * dense if {@code compact}; otherwise they keep their strides, and the bytes between them are not touched.
+     */
+    public void download(Buffer from, long offset, Layout layout, MemorySegment to, boolean compact) {
+        if (layout.isDense()) {
+            moveBytes(to, from, offset, Access.READ);
+        } else {
+            inWindow(
+                    from, offset, layout.spanBytes(), Access.READ, window -> copyElements(layout, window, to, compact));
+        }
+    }
+
+    public static void copyElements(Layout layout, MemorySegment from, MemorySegment to, boolean compact) {
+        long element = layout.type().byteSize();
+        int outerRank = layout.rank();
+        long run = 1;
+        while (outerRank > 0 && (layout.size(outerRank - 1) == 1 || layout.stride(outerRank - 1) == run)) {
+            run *= layout.size(--outerRank);
+        }
+        long[] index = new long[outerRank];
+        long source = 0;
+        for (long done = 0; done < layout.count(); done += run) {
+            MemorySegment.copy(from, source * element, to, (compact ? done : source) * element, run * element);
+            for (int axis = outerRank - 1; axis >= 0; axis--) {
+                source += layout.stride(axis);
+                if (++index[axis] < layout.size(axis)) {
+                    break;
+                }
+                source -= index[axis] * layout.stride(axis);
+                index[axis] = 0;
+            }
+        }
+    }
+
+    private void moveBytes(MemorySegment memory, Buffer buffer, long offset, Access access) {
+        long piece = zeroCopy ? memory.byteSize() : STAGED_PIECE_BYTES;
+        for (long done = 0; done < memory.byteSize(); done += piece) {
+            MemorySegment part = memory.asSlice(done, Math.min(piece, memory.byteSize() - done));
+            inWindow(buffer, offset + done, part.byteSize(), access, new ByteMove(part, access == Access.WRITE));
+        }
+    }
+
+    private void inWindow(Buffer buffer, long offset, long bytes, Access access, WindowUser user) {
+        Window window = window(buffer, offset, bytes, access);
+        try {
+            host.await(window.awaited());
+            user.use(MemorySegment.ofAddress(window.address).reinterpret(bytes));
+        } catch (RuntimeException | Error failure) {
+            window.abandon();
+            throw failure;
+        }
+        window.close();
+    }
+
+    private interface WindowUser {
+        void use(MemorySegment window);
+    }
+
+    /** A class, as linking a lambda would add milliseconds to the first result. */
+    private record ByteMove(MemorySegment memory, boolean toWindow) implements WindowUser {
+        @Override
+        public void use(MemorySegment window) {
+            MemorySegment.copy(toWindow ? memory : window, 0, toWindow ? window : memory, 0, memory.byteSize());
+        }
+    }
+}

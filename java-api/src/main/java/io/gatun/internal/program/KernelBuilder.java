@@ -1,0 +1,63 @@
+package io.gatun.internal.program;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.gatun.GatunException;
+import io.gatun.internal.driver.DeviceInfo;
+import io.gatun.internal.driver.Host;
+import io.gatun.internal.driver.Kernel;
+import io.gatun.internal.plan.KernelSpec;
+import java.util.List;
+
+/** Builds kernels, from the disk cache where it can. It needs the context's lock. */
+public final class KernelBuilder {
+    private final Host host;
+    private final DeviceInfo device;
+    private final String queueOption;
+    private final DiskCache disk = DiskCache.fromProperties();
+
+    public KernelBuilder(Host host, DeviceInfo device, int queueNumber) {
+        this.host = host;
+        this.device = device;
+        // PoCL 3.1 aborts when several queues run one program, so each context's programs differ.
+        queueOption = device.isCpu() ? " -DGATUN_QUEUE=" + queueNumber : "";
+    }
+
+    Kernel build(KernelSpec spec) {
+        String options = options(spec, device) + queueOption;
+        String source = Sources.of(spec);
+        String key = String.join("\0", device.platform(), device.name(), device.driver(), spec.name(), options, source);
+        // The key cannot see a change in an included file.
+        boolean cached = disk.isOn() && !(spec.isUsers() && source.contains("include"));
+
+        DiskCache.Entry entry = cached ? disk.read(key) : null;
+        if (entry != null) {
+            try {
+                Kernel kernel = Kernel.build(host, spec.name(), options, entry.binary(), true);
+                kernel.parameters = entry.parameters();
+                return kernel;
+            } catch (GatunException | IllegalArgumentException stale) {
+                // The source gives a new binary, or a better message.
+            }
+        }
+        Kernel kernel = Kernel.build(host, spec.name(), options, source.getBytes(UTF_8), false);
+        try {
+            kernel.parameters = spec.isUsers() ? kernel.readParameters() : List.of();
+            byte[] binary = cached ? kernel.binary() : null;
+            if (binary != null) {
+                disk.write(key, new DiskCache.Entry(binary, kernel.parameters));
+            }
+            return kernel;
+        } catch (RuntimeException failure) {
+            kernel.release();
+            throw failure;
+        }
+    }
+
+    /** The compiler's options for a kernel on a device. */
+    public static String options(KernelSpec spec, DeviceInfo device) {
+        boolean exact = !spec.isUsers() && device.hasExactDivideSqrt();
+        // PoCL prints a count of warnings to the process's standard error.
+        return spec.options() + " -w" + (exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    }
+}

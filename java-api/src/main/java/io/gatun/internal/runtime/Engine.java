@@ -1,0 +1,303 @@
+package io.gatun.internal.runtime;
+
+import io.gatun.Access;
+import io.gatun.DType;
+import io.gatun.internal.driver.Buffer;
+import io.gatun.internal.driver.DeviceInfo;
+import io.gatun.internal.driver.Host;
+import io.gatun.internal.memory.Allocator;
+import io.gatun.internal.memory.Mappings;
+import io.gatun.internal.memory.OpenMapping;
+import io.gatun.internal.memory.Ownership;
+import io.gatun.internal.memory.Storage;
+import io.gatun.internal.memory.Transfers;
+import io.gatun.internal.memory.View;
+import io.gatun.internal.plan.ImageShape;
+import io.gatun.internal.plan.Layout;
+import io.gatun.internal.plan.Planner;
+import io.gatun.internal.program.KernelBuilder;
+import io.gatun.internal.program.KernelCache;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The inside of a context: it takes the lock for each call, and hands the work to the part that owns it. */
+public final class Engine {
+    /** Device memory in bytes. */
+    public record Usage(long live, long pooled, long budget) {}
+
+    final DeviceInfo device;
+    final Host host;
+    private final Allocator allocator;
+    private final Mappings mappings;
+    private final Transfers transfers;
+    final KernelCache kernels;
+    final Launcher launcher;
+    private final Ownership ownership;
+    private final PlanCache plans;
+    private final int queueNumber;
+    private @Nullable Completions completions;
+
+    private Engine(DeviceInfo device, Settings settings) {
+        this.device = device;
+        host = new Host(device, settings.profile());
+        queueNumber = OpenEngines.takeQueueNumber();
+        allocator = new Allocator(host, device.maxBufferBytes(), settings.memoryBudget(), new Reclaimer());
+        ownership = new Ownership(host, allocator);
+        plans = new PlanCache(settings.limits(), allocator);
+        kernels = new KernelCache(new KernelBuilder(host, device, queueNumber));
+        transfers = new Transfers(host, allocator, settings.zeroCopy());
+        mappings = new Mappings(host, transfers);
+        launcher = new Launcher(host, allocator, mappings, transfers, kernels, settings.zeroCopy());
+    }
+
+    public static Engine open(DeviceInfo device) {
+        Engine engine = new Engine(device, Settings.of(device));
+        OpenEngines.add(engine.host);
+        return engine;
+    }
+
+    /** Returns a new tensor or image that holds {@code contents}, or zeros if that is null. */
+    public View allocate(Layout layout, boolean image, @Nullable MemorySegment contents) {
+        host.enter();
+        try {
+            View view = allocateUnfilled(layout, image);
+            Buffer buffer = view.storage.buffer;
+            try {
+                if (buffer != null && contents != null) {
+                    transfers.upload(contents, buffer);
+                } else if (buffer != null) {
+                    buffer.zero(layout.spanBytes());
+                }
+            } catch (RuntimeException failure) {
+                free(view);
+                throw failure;
+            }
+            return view;
+        } finally {
+            exitAfterQueueing();
+        }
+    }
+
+    public View wrap(MemorySegment segment, Layout layout) {
+        if (!segment.isNative()) {
+            throw new IllegalArgumentException("cannot wrap a heap segment, which the collector may move; expected"
+                    + " native memory from an Arena. Context.tensor copies an array");
+        }
+        if (segment.byteSize() < layout.spanBytes()) {
+            throw new IllegalArgumentException("cannot wrap " + segment.byteSize() + " bytes as " + layout
+                    + "; expected at least " + layout.spanBytes());
+        }
+        Storage.requireAccessible(segment);
+        View view = new View(new Storage(host, null, segment, false), 0, layout);
+        host.enter();
+        host.exit();
+        return view;
+    }
+
+    /** Closes a tensor or image, and with it its views. */
+    public void free(View view) {
+        if (!host.enterIfOpen()) {
+            return;
+        }
+        try {
+            Storage storage = view.storage;
+            mappings.requireNoConflict(storage, true, "close a tensor");
+            storage.close();
+        } finally {
+            host.exit();
+        }
+    }
+
+    /** Runs an operator into a new tensor or image. */
+    public View run(Planner planner, View[] inputs, boolean image) {
+        host.enter();
+        try {
+            launcher.check(inputs, inputs.length);
+            View out = allocateUnfilled(planner.result(PlanCache.layouts(inputs, inputs.length)), image);
+            View[] operands = Arrays.copyOf(inputs, inputs.length + 1);
+            operands[inputs.length] = out;
+            try {
+                launcher.run(plans.get(planner, operands), operands, inputs.length, true);
+            } catch (RuntimeException | Error failure) {
+                free(out);
+                throw failure;
+            }
+            return out;
+        } finally {
+            exitAfterQueueing();
+        }
+    }
+
+    /** Runs an operator into the last of {@code operands}. */
+    public void runInto(Planner planner, View[] operands) {
+        host.enter();
+        try {
+            launcher.check(operands, operands.length - 1);
+            launcher.run(plans.get(planner, operands), operands, operands.length - 1, true);
+        } finally {
+            exitAfterQueueing();
+        }
+    }
+
+    /** Copies a view's elements to {@code dense}, in row-major order. */
+    public void read(View view, MemorySegment dense) {
+        host.enter();
+        try {
+            view.storage.requireUsable(host, false);
+            Buffer buffer = view.storage.buffer;
+            if (buffer != null) {
+                // The long wait happens here, where it holds up no other thread.
+                host.awaitUnlocked(buffer);
+                host.requireOpen();
+                view.storage.requireUsable(host, false);
+            }
+            mappings.requireNoOverlappingMapping(view, false);
+            MemorySegment wrapped = view.wrapped();
+            if (wrapped != null) {
+                Transfers.copyElements(view.layout(), wrapped, dense, true);
+            } else if (buffer != null) {
+                transfers.download(buffer, view.byteOffset(), view.layout(), dense, true);
+            }
+        } finally {
+            host.exit();
+            Reference.reachabilityFence(view);
+        }
+    }
+
+    public OpenMapping map(View view, Access access, boolean shared) {
+        host.enter();
+        try {
+            view.storage.requireUsable(host, access != Access.READ);
+            if (!view.layout().isDense()) {
+                throw new IllegalArgumentException("cannot map this view of shape " + view.layout()
+                        + ", as its elements are not dense in row-major order; make a dense tensor with Ops.copy");
+            }
+            return mappings.open(view, access, shared);
+        } finally {
+            host.exit();
+        }
+    }
+
+    public void unmap(OpenMapping mapping) {
+        if (host.enterIfOpen()) {
+            try {
+                mappings.close(mapping);
+            } finally {
+                exitAfterQueueing();
+            }
+        }
+    }
+
+    public void finish() {
+        host.enter();
+        awaitAndExit();
+    }
+
+    public CompletableFuture<Void> whenDone() {
+        host.enter();
+        try {
+            if (completions == null) {
+                completions = new Completions();
+            }
+            return completions.after(() -> {
+                if (host.enterIfOpen()) {
+                    awaitAndExit();
+                } else {
+                    host.awaitRelease();
+                }
+            });
+        } finally {
+            host.exit();
+        }
+    }
+
+    public Usage usage() {
+        host.enter();
+        try {
+            long tables = plans.uploadedBytes();
+            return new Usage(allocator.liveBytes() - tables, allocator.idleBytes() + tables, allocator.budget());
+        } finally {
+            host.exit();
+        }
+    }
+
+    public void setBudget(long bytes) {
+        host.enter();
+        try {
+            allocator.setBudget(bytes);
+        } finally {
+            host.exit();
+        }
+    }
+
+    public void close() {
+        if (!host.enterIfOpen()) {
+            return;
+        }
+        try {
+            mappings.requireNone();
+            host.close();
+        } finally {
+            host.exit();
+        }
+        OpenEngines.returnQueueNumber(queueNumber);
+        OpenEngines.remove(host);
+    }
+
+    void exitAfterQueueing() {
+        try {
+            if (OpenEngines.isExiting()) {
+                host.await(null);
+            }
+        } finally {
+            host.exit();
+        }
+    }
+
+    private void awaitAndExit() {
+        try {
+            host.awaitUnlocked(null);
+        } finally {
+            host.exit();
+        }
+    }
+
+    private View allocateUnfilled(Layout layout, boolean image) {
+        Buffer.Form form =
+                image ? imageForm(layout, device) : Buffer.Form.linear(Buffer.Kind.DEVICE, layout.spanBytes());
+        Buffer buffer = layout.count() == 0 ? null : allocator.acquire(form);
+        Storage storage = new Storage(host, buffer, null, image);
+        if (buffer != null) {
+            ownership.track(storage, buffer);
+        }
+        return new View(storage, 0, layout);
+    }
+
+    private static Buffer.Form imageForm(Layout layout, DeviceInfo device) {
+        if (layout.rank() != 4 || (layout.type() != DType.F32 && layout.type() != DType.F16)) {
+            throw new IllegalArgumentException(
+                    "an image cannot hold " + layout + "; expected F32 or F16 of shape [N, C, H, W]");
+        }
+        if (!device.hasImages()) {
+            throw new IllegalArgumentException(device.name() + " does not support images; use tensors");
+        }
+        if (ImageShape.width(layout) > device.maxImageWidth() || ImageShape.height(layout) > device.maxImageHeight()) {
+            throw new IllegalArgumentException(layout + " needs an image of " + ImageShape.width(layout) + " x "
+                    + ImageShape.height(layout) + " pixels; the device's limit is " + device.maxImageWidth() + " x "
+                    + device.maxImageHeight());
+        }
+        return Buffer.Form.image(layout.type(), ImageShape.width(layout), ImageShape.height(layout));
+    }
+
+    private final class Reclaimer implements Allocator.Reclaimer {
+        @Override
+        public void reclaim() {
+            mappings.reclaimAbandoned();
+            plans.releaseTables(launcher.running());
+            ownership.reclaimForgotten();
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package io.gatun.internal.runtime;
+
+import io.gatun.internal.driver.Buffer;
+import io.gatun.internal.driver.Host;
+import io.gatun.internal.driver.LaunchEncoder;
+import io.gatun.internal.memory.Allocator;
+import io.gatun.internal.memory.Storage;
+import io.gatun.internal.memory.Transfers;
+import io.gatun.internal.memory.View;
+import io.gatun.internal.plan.Plan;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Brings wrapped memory to the kernels for one run of a plan: in place, through one of the downcall's address
+ * parameters, or else as a copy in a buffer. Either way the JVM holds the segment's scope whenever it is touched.
+ */
+final class WrappedOperands {
+    /** Intel's runtime makes a copy of its own below this alignment, and writes it back even to read-only memory. */
+    private static final int MIN_ALIGNMENT = 4;
+
+    final MemorySegment[] slots = new MemorySegment[LaunchEncoder.HOST_SLOTS];
+
+    private final Host host;
+    private final Allocator allocator;
+    private final Transfers transfers;
+    private final boolean zeroCopy;
+    private final List<Buffer> copies = new ArrayList<>();
+    private int usedSlots;
+
+    WrappedOperands(Host host, Allocator allocator, Transfers transfers, boolean zeroCopy) {
+        this.host = host;
+        this.allocator = allocator;
+        this.transfers = transfers;
+        this.zeroCopy = zeroCopy;
+        Arrays.fill(slots, MemorySegment.NULL);
+    }
+
+    /** Returns the operands, with copies in the place of the wrapped ones that kernels cannot use where they are. */
+    View[] bind(Plan plan, View[] operands, int firstOutput, boolean overwrites) {
+        View[] bound = operands;
+        // Outputs choose first, as their copies would cost twice.
+        for (int i = operands.length - 1; i >= 0; i--) {
+            MemorySegment memory = operands[i].wrapped();
+            if (memory == null || memory.byteSize() == 0 || takeSlot(plan, i, operands[i], memory)) {
+                continue;
+            }
+            Buffer copy = allocator.acquire(memory.byteSize());
+            copies.add(copy);
+            if (i < firstOutput || !overwrites) {
+                transfers.upload(memory, copy);
+            }
+            bound = bound == operands ? operands.clone() : bound;
+            bound[i] = new View(new Storage(host, copy, null, false), 0, operands[i].layout());
+        }
+        return bound;
+    }
+
+    int slotOf(View view) {
+        return find(Objects.requireNonNull(view.wrapped()));
+    }
+
+    /** Writes copied outputs back, and waits, so that a call with wrapped memory is synchronous however it ran. */
+    void complete(View[] operands, View[] bound, int firstOutput) {
+        if (usedSlots == 0 && copies.isEmpty()) {
+            return;
+        }
+        for (int i = firstOutput; i < operands.length; i++) {
+            Buffer buffer = bound[i].storage.buffer;
+            MemorySegment memory = operands[i].wrapped();
+            if (buffer != null && memory != null) {
+                transfers.download(buffer, 0, operands[i].layout(), memory, false);
+            } else if (buffer != null) {
+                host.await(buffer);
+            }
+        }
+    }
+
+    void release() {
+        Arrays.fill(slots, 0, usedSlots, MemorySegment.NULL);
+        usedSlots = 0;
+        while (!copies.isEmpty()) {
+            allocator.giveBack(copies.removeLast());
+        }
+    }
+
+    private boolean takeSlot(Plan plan, int index, View view, MemorySegment memory) {
+        int alignment = Math.max(MIN_ALIGNMENT, view.layout().type().byteSize());
+        if (!zeroCopy || memory.address() % alignment != 0 || plan.needsBuffer(index, view.layout())) {
+            return false;
+        }
+        if (find(memory) >= 0) {
+            return true;
+        }
+        for (int slot = 0; slot < usedSlots; slot++) {
+            // OpenCL leaves two buffers over the same host memory undefined.
+            if (slots[slot].asOverlappingSlice(memory).isPresent()) {
+                return false;
+            }
+        }
+        if (usedSlots == slots.length) {
+            return false;
+        }
+        slots[usedSlots++] = memory;
+        return true;
+    }
+
+    private int find(MemorySegment memory) {
+        for (int slot = 0; slot < usedSlots; slot++) {
+            if (slots[slot].address() == memory.address() && slots[slot].byteSize() == memory.byteSize()) {
+                return slot;
+            }
+        }
+        return -1;
+    }
+}
