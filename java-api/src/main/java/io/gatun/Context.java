@@ -1,5 +1,6 @@
 package io.gatun;
 
+import io.gatun.internal.memory.Usage;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.runtime.Engine;
 import io.gatun.internal.runtime.UserKernel;
@@ -190,7 +191,7 @@ public final class Context implements AutoCloseable {
 
     /** {@return how much device memory this context holds now} */
     public Memory memory() {
-        Engine.Usage usage = engine.usage();
+        Usage usage = engine.usage();
         return new Memory(usage.live(), usage.pooled(), usage.budget());
     }
 

@@ -59,7 +59,7 @@ public final class Device {
                 return device;
             }
         }
-        throw new GatunException("no OpenCL device matches \"" + wanted + "\" (from gatun.device or GATUN_DEVICE);"
+        throw new GatunException(GatunException.Reason.NO_DEVICE, "no OpenCL device matches \"" + wanted + "\" (from gatun.device or GATUN_DEVICE);"
                 + " expected gpu, cpu, or part of one of " + devices);
     }
 

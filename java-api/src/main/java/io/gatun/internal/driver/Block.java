@@ -1,8 +1,5 @@
 package io.gatun.internal.driver;
 
-import io.gatun.GatunException;
-import io.gatun.bindings.gatun_error;
-import io.gatun.bindings.gatun_h;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -19,10 +16,6 @@ final class Block {
     Block(long size) {
         bytes = ByteBuffer.allocateDirect(Math.toIntExact(size)).order(ByteOrder.nativeOrder());
         segment = MemorySegment.ofBuffer(bytes);
-    }
-
-    static Block forError() {
-        return new Block(gatun_error.sizeof());
     }
 
     /** Returns a copy of {@code contents} with a zero byte after it. */
@@ -52,15 +45,5 @@ final class Block {
         byte[] text = new byte[length];
         bytes.get((int) offset, text);
         return new String(text, StandardCharsets.UTF_8);
-    }
-
-    /** Throws the message that a failed call left in this error block. */
-    void check(int status) {
-        if (status == gatun_h.GATUN_INVALID_ARGUMENT()) {
-            throw new IllegalArgumentException(getString(0));
-        }
-        if (status != gatun_h.GATUN_OK()) {
-            throw new GatunException(getString(0));
-        }
     }
 }

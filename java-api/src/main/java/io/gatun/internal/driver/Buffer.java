@@ -4,9 +4,8 @@ import io.gatun.Access;
 import io.gatun.DType;
 import io.gatun.bindings.gatun_h;
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 
-/** Memory of the host layer. Every method needs the context's lock. */
+/** Memory of the host layer. One owner at a time uses it, from inside its {@link Host}. */
 public final class Buffer {
     /** Staging memory is pinned host memory, through which data crosses the bus. In the order of GATUN_MEMORY_. */
     public enum Kind {
@@ -38,66 +37,89 @@ public final class Buffer {
     final MemorySegment handle;
     public final Form form;
     private final Host host;
-    private int references = 1;
+
+    /** Where the host can reach it without a mapping: staging memory, and all memory of the built-in device. Else 0. */
+    public final long address;
 
     private Buffer(Host host, MemorySegment handle, Form form) {
         this.host = host;
         this.handle = handle;
         this.form = form;
+        address = host.builtIn || form.kind() == Kind.STAGING ? gatun_h.gatun_buffer_address(handle) : 0;
     }
 
-    /** Returns null if the driver is out of memory, and {@link Host#lastError} then has its words. */
-    public static @Nullable Buffer create(Host host, Form form) {
-        int status = gatun_h.gatun_buffer_create(
-                host.handle, form.kind().ordinal(), form.width(), form.height(), host.out.segment, host.error.segment);
-        if (status == gatun_h.GATUN_OUT_OF_MEMORY()) {
-            return null;
+    public static Buffer create(Host host, Form form) {
+        if (host.shouldPark()) {
+            return host.waiters(Host.Wait.DEVICE).get(() -> create(host, form));
         }
-        host.error.check(status);
-        return new Buffer(host, host.out.getHandle(), form);
+        try (Call call = Call.borrow()) {
+            int kind = form.kind().ordinal();
+            call.check(gatun_h.gatun_buffer_create(
+                    host.handle, kind, form.width(), form.height(), call.out.segment, call.error.segment));
+            return new Buffer(host, call.out.getHandle(), form);
+        }
     }
 
-    void retain() {
-        references++;
-    }
-
+    /** On a GPU this can wait for the device. */
     public void release() {
-        if (--references == 0) {
+        if (host.shouldPark()) {
+            host.waiters(Host.Wait.DEVICE).run(this::release);
+        } else {
             gatun_h.gatun_buffer_release(handle);
         }
     }
 
     public boolean isBusy() {
-        return gatun_h.gatun_buffer_busy(handle) != 0;
-    }
-
-    public void zero(long bytes) {
-        host.error.check(gatun_h.gatun_buffer_zero(handle, Math.ceilDiv(bytes, GRAIN) * GRAIN, host.error.segment));
-    }
-
-    public void copyTo(long offset, Buffer to, long toOffset, long bytes) {
-        host.error.check(gatun_h.gatun_buffer_copy(handle, offset, to.handle, toOffset, bytes, host.error.segment));
+        return !host.builtIn && gatun_h.gatun_buffer_busy(handle) != 0;
     }
 
     /** Declares the contents unwanted, which makes a buffer that a failure spoiled usable again. */
     public void recycle() {
-        gatun_h.gatun_buffer_recycle(handle);
+        if (!host.builtIn) {
+            gatun_h.gatun_buffer_recycle(handle);
+        }
     }
 
-    /** The host address of staging memory. */
-    public long address() {
-        return gatun_h.gatun_buffer_address(handle);
+    public void zero(long bytes) {
+        try (Call call = command()) {
+            call.check(gatun_h.gatun_buffer_zero(handle, Math.ceilDiv(bytes, GRAIN) * GRAIN, call.error.segment));
+        }
+    }
+
+    public void copyTo(long offset, Buffer to, long toOffset, long bytes) {
+        try (Call call = command()) {
+            call.check(gatun_h.gatun_buffer_copy(handle, offset, to.handle, toOffset, bytes, call.error.segment));
+        }
     }
 
     /** Returns the host address of a range, which is valid once the work on this buffer is done. */
     public long map(long offset, long bytes, Access access) {
-        host.error.check(
-                gatun_h.gatun_buffer_map(handle, offset, bytes, bits(access), host.out.segment, host.error.segment));
-        return host.out.getLong(0);
+        if (!needsMapping()) {
+            return address + offset;
+        }
+        try (Call call = command()) {
+            call.check(
+                    gatun_h.gatun_buffer_map(handle, offset, bytes, bits(access), call.out.segment, call.error.segment));
+            return call.out.getLong(0);
+        }
     }
 
-    public void unmap(long address, long bytes, Access access) {
-        host.error.check(gatun_h.gatun_buffer_unmap(handle, address, bytes, bits(access), host.error.segment));
+    public void unmap(long mapped, long bytes, Access access) {
+        if (needsMapping()) {
+            try (Call call = command()) {
+                call.check(gatun_h.gatun_buffer_unmap(handle, mapped, bytes, bits(access), call.error.segment));
+            }
+        }
+    }
+
+    /** On the built-in device a mapping does nothing but show in a profile. */
+    private boolean needsMapping() {
+        return !host.builtIn || host.profiler != null;
+    }
+
+    private Call command() {
+        host.countCommand();
+        return Call.borrow();
     }
 
     static int bits(Access access) {

@@ -33,7 +33,7 @@ public record DeviceInfo(
         try {
             NativeLibrary.load();
         } catch (UnsatisfiedLinkError failure) {
-            GatunException exception = new GatunException(String.valueOf(failure.getMessage()));
+            GatunException exception = new GatunException(GatunException.Reason.NO_DEVICE, String.valueOf(failure.getMessage()));
             exception.initCause(failure);
             throw exception;
         }
@@ -41,8 +41,9 @@ public record DeviceInfo(
         long flags = "false".equals(System.getProperty("gatun.signalGuard")) ? gatun_h.GATUN_LIST_NO_SIGNAL_GUARD() : 0;
         Block infos = new Block(MAX_DEVICES * gatun_device_info.sizeof());
         Block count = new Block(Long.BYTES);
-        Block error = Block.forError();
-        error.check(gatun_h.gatun_devices_list(flags, infos.segment, MAX_DEVICES, count.segment, error.segment));
+        try (Call call = Call.borrow()) {
+            call.check(gatun_h.gatun_devices_list(flags, infos.segment, MAX_DEVICES, count.segment, call.error.segment));
+        }
         List<DeviceInfo> devices = new ArrayList<>();
         for (int index = 0; index < count.getLong(0); index++) {
             devices.add(read(infos, index));
@@ -77,6 +78,10 @@ public record DeviceInfo(
 
     public boolean isCpu() {
         return has(gatun_h.GATUN_DEVICE_CPU());
+    }
+
+    public boolean isBuiltIn() {
+        return has(gatun_h.GATUN_DEVICE_BUILT_IN());
     }
 
     public boolean sharesHostMemory() {

@@ -2,41 +2,56 @@ package io.gatun.internal.driver;
 
 import io.gatun.bindings.gatun_h;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A context of the host layer, and the lock that guards everything in it. No handle reaches C unless its thread holds
- * the lock or is counted as a waiter, so nothing is freed under a call.
+ * A context of the host layer. Any number of threads may be inside it, between {@link #enter} and {@link #exit}, and no
+ * handle reaches C from outside, so nothing is freed under a call.
  */
 public final class Host {
+    private static final int MAX_WAITERS = 16;
+
+    /** Half of the commands that a queue holds, after which a call would wait for room in native code. */
+    private static final int MAX_COMMANDS_AHEAD = 512;
+
+    /** Whether this is the built-in device, on which every call is finished when it returns. */
+    public final boolean builtIn;
+
     final MemorySegment handle;
+    final @Nullable Profiler profiler;
 
-    /** For the errors and out-parameters of calls made under the lock. */
-    final Block error = Block.forError();
+    private final Gate gate = new Gate();
+    private final CountDownLatch released = new CountDownLatch(1);
+    private final AtomicInteger failures = new AtomicInteger();
+    private final AtomicLong commands = new AtomicLong();
+    private volatile long commandsAtLastFinish;
 
-    final Block out = new Block(Long.BYTES);
+    /** By {@link Wait}, made on demand. */
+    private final @Nullable Waiters[] waiters = new Waiters[3];
 
-    private final ReentrantLock lock = new ReentrantLock();
-    private final Condition noWaiters = lock.newCondition();
-    private final ArrayDeque<Block> spareErrors = new ArrayDeque<>();
-    private final @Nullable Profiler profiler;
-    private final CompletableFuture<@Nullable Void> released = new CompletableFuture<>();
-    private int waiters;
-    private int failures;
-    private boolean closed;
-
-    public Host(DeviceInfo device, boolean profile) {
-        profiler = profile ? new Profiler() : null;
-        long flags = profile ? gatun_h.GATUN_CONTEXT_PROFILE() : 0;
-        error.check(gatun_h.gatun_context_create(device.index(), flags, 1, out.segment, error.segment));
-        handle = out.getHandle();
+    /** Each kind has threads of its own, so that it cannot use up another's. */
+    enum Wait {
+        DEVICE,
+        BUILD,
+        FUTURE
     }
 
-    /** Takes the lock, or throws if the context is closed. */
+    public Host(DeviceInfo device, int threads, boolean profile) {
+        builtIn = device.isBuiltIn();
+        profiler = profile ? new Profiler() : null;
+        long flags = profile ? gatun_h.GATUN_CONTEXT_PROFILE() : 0;
+        try (Call call = Call.borrow()) {
+            call.check(
+                    gatun_h.gatun_context_create(device.index(), flags, threads, call.out.segment, call.error.segment));
+            handle = call.out.getHandle();
+        }
+    }
+
     public void enter() {
         if (!enterIfOpen()) {
             throw closedException();
@@ -44,106 +59,136 @@ public final class Host {
     }
 
     public boolean enterIfOpen() {
-        lock.lock();
-        if (closed) {
-            lock.unlock();
-            return false;
-        }
-        return true;
+        return gate.enter();
     }
 
     public void exit() {
         try {
-            if (profiler != null && !closed) {
+            if (profiler != null) {
                 profiler.collect(handle);
             }
         } finally {
-            lock.unlock();
+            gate.exit();
         }
-    }
-
-    long launchTag(String kernelName) {
-        return profiler == null ? 0 : profiler.tag(kernelName);
-    }
-
-    /** Waits, keeping the lock, for the work on {@code buffer}, or for all work if it is null. */
-    public void await(@Nullable Buffer buffer) {
-        checkWait(waitFor(buffer, error), error);
-    }
-
-    /** Waits likewise, but lets other threads in meanwhile: the caller must check its objects again. */
-    public void awaitUnlocked(@Nullable Buffer buffer) {
-        Block ownError = spareErrors.isEmpty() ? Block.forError() : spareErrors.pop();
-        waiters++;
-        if (buffer != null) {
-            buffer.retain();
-        }
-        int status;
-        lock.unlock();
-        try {
-            status = waitFor(buffer, ownError);
-        } finally {
-            lock.lock();
-            if (buffer != null) {
-                buffer.release();
-            }
-            spareErrors.push(ownError);
-            if (--waiters == 0) {
-                noWaiters.signalAll();
-            }
-        }
-        checkWait(status, ownError);
-    }
-
-    /** How many waits have failed. Any of them may have lost a buffer that was written earlier. */
-    public int failures() {
-        return failures;
     }
 
     public void requireOpen() {
-        if (closed) {
+        if (gate.isShut()) {
             throw closedException();
         }
     }
 
-    /** Frees the context with everything in it, once the threads that wait on it have returned. */
-    public void close() {
-        closed = true;
-        while (waiters > 0) {
-            noWaiters.awaitUninterruptibly();
+    /** Waits for the work on {@code buffer}, or for all work if it is null. */
+    public void await(@Nullable Buffer buffer) {
+        if (builtIn) {
+            return;
+        }
+        if (shouldPark() && (buffer == null || buffer.isBusy())) {
+            waiters(Wait.DEVICE).run(() -> await(buffer));
+            return;
+        }
+        long submitted = commands.get();
+        try (Call call = Call.borrow()) {
+            int status = buffer == null
+                    ? gatun_h.gatun_context_finish(handle, call.error.segment)
+                    : gatun_h.gatun_buffer_wait(buffer.handle, call.error.segment);
+            if (buffer == null) {
+                commandsAtLastFinish = submitted;
+            }
+            if (status != gatun_h.GATUN_OK()) {
+                failures.incrementAndGet();
+            }
+            call.check(status);
+        }
+    }
+
+    /** Parks a virtual thread that is far ahead of the device, before a full queue can block its carrier. */
+    public void awaitRoom() {
+        if (shouldPark() && commands.get() - commandsAtLastFinish > MAX_COMMANDS_AHEAD) {
+            await(null);
+        }
+    }
+
+    /** Waits for all work from outside the context, which may be closing. */
+    public void finishOrAwaitRelease() {
+        if (!enterIfOpen()) {
+            awaitRelease(Long.MAX_VALUE);
+            return;
         }
         try {
+            await(null);
+        } finally {
+            exit();
+        }
+    }
+
+    public CompletableFuture<Void> whenDone() {
+        requireOpen();
+        if (builtIn) {
+            return CompletableFuture.completedFuture(null);
+        }
+        // Callers' actions run elsewhere, so one that blocks holds up no other future.
+        return waiters(Wait.FUTURE).start(this::finishOrAwaitRelease).whenCompleteAsync((result, failure) -> {});
+    }
+
+    /** How many waits have failed. Any of them may have lost a buffer that was written earlier. */
+    public int failures() {
+        return failures.get();
+    }
+
+    /** Lets no more calls in. Whoever gets true must then call {@link #release}, from outside. */
+    public boolean shut() {
+        return gate.shut();
+    }
+
+    /** Frees the context with everything in it, once the calls inside have returned and its work is done. */
+    public void release() {
+        gate.awaitEmpty();
+        if (shouldPark()) {
+            waiters(Wait.DEVICE).run(this::release);
+            return;
+        }
+        try (Call call = Call.borrow()) {
             if (profiler != null) {
-                waitFor(null, error);
+                gatun_h.gatun_context_finish(handle, call.error.segment);
                 profiler.collect(handle);
             }
         } finally {
             gatun_h.gatun_context_release(handle);
-            released.complete(null);
+            released.countDown();
         }
     }
 
-    /** Waits, without the lock, until a context that is closing has finished its work and is freed. */
-    public void awaitRelease() {
-        released.join();
+    /** Returns when the context has been freed, or the time is up. It is for Gatun's own threads. */
+    public void awaitRelease(long seconds) {
+        try {
+            boolean unused = released.await(seconds, TimeUnit.SECONDS);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
-    private void checkWait(int status, Block from) {
-        failures += status == gatun_h.GATUN_OK() ? 0 : 1;
-        from.check(status);
+    void countCommand() {
+        if (!builtIn) {
+            commands.incrementAndGet();
+        }
     }
 
-    private int waitFor(@Nullable Buffer buffer, Block into) {
-        return buffer == null
-                ? gatun_h.gatun_context_finish(handle, into.segment)
-                : gatun_h.gatun_buffer_wait(buffer.handle, into.segment);
+    /** Whether this thread should leave a call that waits to {@link #waiters}. */
+    boolean shouldPark() {
+        return !builtIn && Thread.currentThread().isVirtual();
+    }
+
+    synchronized Waiters waiters(Wait kind) {
+        Waiters threads = waiters[kind.ordinal()];
+        if (threads == null) {
+            threads = new Waiters(kind == Wait.FUTURE ? 1 : MAX_WAITERS);
+            waiters[kind.ordinal()] = threads;
+        }
+        return threads;
     }
 
     private static IllegalStateException closedException() {
         return new IllegalStateException("the context is closed");
-    }
-
-    public String lastError() {
-        return error.getString(0);
     }
 }

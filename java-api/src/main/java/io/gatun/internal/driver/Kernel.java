@@ -3,6 +3,7 @@ package io.gatun.internal.driver;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gatun.GatunException;
+import io.gatun.GatunException.Reason;
 import io.gatun.bindings.gatun_build;
 import io.gatun.bindings.gatun_h;
 import io.gatun.bindings.gatun_kernel_info;
@@ -15,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A built kernel. The cache may release it between launches, so whoever keeps one checks {@link #released}. */
+/** A built kernel, which any number of threads may launch at once. */
 public final class Kernel {
     /** Where a parameter lives, in the order of GATUN_SPACE_. */
     public enum Space {
@@ -36,20 +37,18 @@ public final class Kernel {
     /** Zeros where the kernel requires none. */
     public final long[] requiredGroup = new long[3];
 
-    /** Empty for Gatun's own kernels. */
+    /** Empty for Gatun's own kernels. The builder sets it before it shares the kernel. */
     public List<Parameter> parameters = List.of();
-
-    public boolean released;
 
     final MemorySegment handle;
     final long tag;
     private final Host host;
     private final long parameterCount;
 
-    private Kernel(Host host, String name, Block info) {
+    private Kernel(Host host, MemorySegment handle, String name, Block info) {
         this.host = host;
-        handle = host.out.getHandle();
-        tag = host.launchTag(name);
+        this.handle = handle;
+        tag = host.profiler == null ? 0 : host.profiler.tag(name);
         parameterCount = info.getLong(gatun_kernel_info.parameters$offset());
         maxGroupSize = info.getLong(gatun_kernel_info.max_group_size$offset());
         for (int i = 0; i < requiredGroup.length; i++) {
@@ -59,6 +58,9 @@ public final class Kernel {
 
     /** Builds from OpenCL C, or from what {@link #binary} gave. */
     public static Kernel build(Host host, String name, String options, byte[] code, boolean isBinary) {
+        if (host.shouldPark()) {
+            return host.waiters(Host.Wait.BUILD).get(() -> build(host, name, options, code, isBinary));
+        }
         Block nameText = Block.of(name.getBytes(UTF_8));
         Block optionText = Block.of(options.getBytes(UTF_8));
         Block codeBytes = Block.of(code);
@@ -72,15 +74,19 @@ public final class Kernel {
         build.putLong(gatun_build.is_binary$offset(), isBinary ? 1 : 0);
         build.putLong(gatun_build.log$offset(), log.segment.address());
         build.putLong(gatun_build.log_bytes$offset(), LOG_BYTES);
-        int status = gatun_h.gatun_kernel_build(
-                host.handle, build.segment, host.out.segment, info.segment, host.error.segment);
-        // An address inside a struct does not keep its memory alive.
-        Reference.reachabilityFence(new Block[] {nameText, optionText, codeBytes, log});
-        if (status == gatun_h.GATUN_BUILD_FAILED()) {
-            throw new GatunException("cannot build kernel " + name + ": " + host.lastError() + "\n" + log.getString(0));
+        try (Call call = Call.borrow()) {
+            int status = gatun_h.gatun_kernel_build(
+                    host.handle, build.segment, call.out.segment, info.segment, call.error.segment);
+            // An address inside a struct does not keep its memory alive.
+            Reference.reachabilityFence(new Block[] {nameText, optionText, codeBytes, log});
+            if (status == gatun_h.GATUN_BUILD_FAILED()) {
+                throw new GatunException(
+                        Reason.BUILD_FAILED,
+                        "cannot build kernel " + name + ": " + call.message() + "\n" + log.getString(0));
+            }
+            call.check(status);
+            return new Kernel(host, call.out.getHandle(), name, info);
         }
-        host.error.check(status);
-        return new Kernel(host, name, info);
     }
 
     /** Asks the driver for the signature, which only a kernel that was built from a user's source has. */
@@ -88,7 +94,9 @@ public final class Kernel {
         Block parameter = new Block(gatun_parameter.sizeof());
         List<Parameter> read = new ArrayList<>();
         for (long index = 0; index < parameterCount; index++) {
-            host.error.check(gatun_h.gatun_kernel_parameter(handle, index, parameter.segment, host.error.segment));
+            try (Call call = Call.borrow()) {
+                call.check(gatun_h.gatun_kernel_parameter(handle, index, parameter.segment, call.error.segment));
+            }
             read.add(new Parameter(
                     parameter.getString(gatun_parameter.name$offset()),
                     parameter.getString(gatun_parameter.type$offset()),
@@ -100,12 +108,16 @@ public final class Kernel {
 
     /** Returns null if the driver gives no binary, or a huge one; the kernel works without one. */
     public byte @Nullable [] binary() {
+        if (host.shouldPark()) {
+            return host.waiters(Host.Wait.BUILD).<byte @Nullable []>get(this::binary);
+        }
         // Asking for the size first would make PoCL compile twice.
-        try (Arena arena = Arena.ofConfined()) {
+        try (Arena arena = Arena.ofConfined();
+ Call call = Call.borrow()) {
             MemorySegment room = arena.allocate(MAX_BINARY_BYTES);
             int status =
-                    gatun_h.gatun_kernel_binary(handle, room, room.byteSize(), host.out.segment, host.error.segment);
-            long size = host.out.getLong(0);
+                    gatun_h.gatun_kernel_binary(handle, room, room.byteSize(), call.out.segment, call.error.segment);
+            long size = call.out.getLong(0);
             return status == gatun_h.GATUN_OK() && size > 0 && size <= room.byteSize()
                     ? room.asSlice(0, size).toArray(ValueLayout.JAVA_BYTE)
                     : null;
@@ -113,7 +125,6 @@ public final class Kernel {
     }
 
     public void release() {
-        released = true;
         gatun_h.gatun_kernel_release(handle);
     }
 }

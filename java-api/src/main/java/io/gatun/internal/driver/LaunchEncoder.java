@@ -8,8 +8,8 @@ import io.gatun.internal.plan.Range;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** Writes launches into one reused struct, and makes each in one downcall. It needs the context's lock. */
-public final class LaunchEncoder {
+/** Writes one launch into a borrowed struct, and makes it in one downcall. */
+public final class LaunchEncoder implements AutoCloseable {
     /** How many segments one launch can use in place. */
     public static final int HOST_SLOTS = gatun_h.GATUN_HOST_SLOTS();
 
@@ -18,24 +18,19 @@ public final class LaunchEncoder {
     private static final long ARGUMENT_BYTES = gatun_argument.sizeof();
 
     private final Host host;
-    private final Block launch = new Block(gatun_launch.sizeof());
+    private final Call call = Call.borrow();
+    private final Block launch = call.launch;
     private int arguments;
     private int valueBytes;
     private boolean onHost;
 
-    public LaunchEncoder(Host host) {
+    public LaunchEncoder(Host host, Kernel kernel, Range range) {
         this.host = host;
-    }
-
-    public void begin(Kernel kernel, Range range) {
         launch.putLong(gatun_launch.kernel$offset(), kernel.handle.address());
         launch.putLong(gatun_launch.tag$offset(), kernel.tag);
         launch.putLong(gatun_launch.dimensions$offset(), range.dimensions());
         putSizes(gatun_launch.global$offset(), range.x(), range.y(), range.z());
         putSizes(gatun_launch.local$offset(), range.groupX(), range.groupY(), range.groupZ());
-        arguments = 0;
-        valueBytes = 0;
-        onHost = false;
     }
 
     public void buffer(@Nullable Buffer buffer, Access access, long offset, long bytes) {
@@ -45,6 +40,10 @@ public final class LaunchEncoder {
                 buffer == null ? 0 : buffer.handle.address(),
                 offset,
                 bytes);
+    }
+
+    public void wholeBuffer(Buffer buffer, Access access) {
+        buffer(buffer, access, 0, buffer.form.bytes());
     }
 
     public void hostMemory(int slot, Access access, long bytes) {
@@ -65,15 +64,27 @@ public final class LaunchEncoder {
     }
 
     /** Queues the launch; or, if it has host memory, runs it while the downcall holds the scopes of {@code slots}. */
-    public void submit(MemorySegment[] slots) {
+    public void submit(MemorySegment @Nullable [] slots) {
         launch.putLong(gatun_launch.argument_count$offset(), arguments);
-        MemorySegment error = host.error.segment;
+        host.countCommand();
+        if (slots == null || !onHost) {
+            call.check(gatun_h.gatun_launch_queued(launch.segment, call.error.segment));
+        } else if (host.shouldPark()) {
+            host.waiters(Host.Wait.DEVICE).run(() -> runOnHost(slots));
+        } else {
+            runOnHost(slots);
+        }
+    }
+
+    @Override
+    public void close() {
+        call.close();
+    }
+
+    private void runOnHost(MemorySegment[] slots) {
         try {
-            host.error.check(
-                    onHost
-                            ? gatun_h.gatun_launch_on_host(
-                                    launch.segment, slots[0], slots[1], slots[2], slots[3], error)
-                            : gatun_h.gatun_launch_queued(launch.segment, error));
+            call.check(gatun_h.gatun_launch_on_host(
+                    launch.segment, held(slots[0]), held(slots[1]), held(slots[2]), held(slots[3]), call.error.segment));
         } catch (AssertionError fromBindings) {
             // This is how the generated code reports an arena that was closed just before the downcall.
             if (fromBindings.getCause() instanceof IllegalStateException closed) {
@@ -81,6 +92,11 @@ public final class LaunchEncoder {
             }
             throw fromBindings;
         }
+    }
+
+    /** A segment that is confined to the parked caller needs no holding: only that thread could free it. */
+    private static MemorySegment held(MemorySegment slot) {
+        return slot.isAccessibleBy(Thread.currentThread()) ? slot : MemorySegment.ofAddress(slot.address());
     }
 
     private int addValue(int bytes) {

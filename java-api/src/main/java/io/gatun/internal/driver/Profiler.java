@@ -31,14 +31,14 @@ final class Profiler {
         }
     }
 
-    long tag(String kernelName) {
+    synchronized long tag(String kernelName) {
         if (!kernelNames.contains(kernelName)) {
             kernelNames.add(kernelName);
         }
         return kernelNames.indexOf(kernelName);
     }
 
-    void collect(MemorySegment context) {
+    synchronized void collect(MemorySegment context) {
         long count;
         do {
             count = gatun_h.gatun_context_timings(context, timings.segment, BATCH);

@@ -1,53 +1,44 @@
 package io.gatun.internal.memory;
 
 import io.gatun.GatunException;
+import io.gatun.GatunException.Reason;
 import io.gatun.internal.driver.Buffer;
 import io.gatun.internal.driver.Host;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Hands out a context's memory within its budget, reclaiming what it can before it refuses. */
 public final class Allocator {
-    /** Gives back device memory that is held but not needed. */
-    public interface Reclaimer {
-        void reclaim();
-    }
-
-    private final Host host;
     private final long maxBufferBytes;
-    private final Reclaimer reclaimer;
+    private final Runnable reclaimer;
+    private final Ownership ownership;
     private final BufferPool device;
 
     /** Pinned host memory, which is not the device's and so is outside the budget. */
     private final BufferPool staging;
 
-    private long budget;
-
-    public Allocator(Host host, long maxBufferBytes, long budget, Reclaimer reclaimer) {
-        this.host = host;
+    /** Takes a {@code reclaimer} that gives back memory which is held but not needed. */
+    public Allocator(Host host, long maxBufferBytes, long budget, Runnable reclaimer) {
         this.maxBufferBytes = maxBufferBytes / Buffer.GRAIN * Buffer.GRAIN;
         this.reclaimer = reclaimer;
-        device = new BufferPool(host);
-        staging = new BufferPool(host);
+        device = new BufferPool(host, maxBufferBytes);
+        staging = new BufferPool(host, maxBufferBytes);
+        ownership = new Ownership(host, device);
         setBudget(budget);
     }
 
-    public long budget() {
-        return budget;
-    }
-
-    public long liveBytes() {
-        return device.liveBytes();
-    }
-
-    public long idleBytes() {
-        return device.idleBytes();
+    public Usage usage() {
+        return device.usage();
     }
 
     public void setBudget(long bytes) {
-        budget = bytes;
-        device.setMaxIdleBytes(bytes / 4);
-        device.trim(bytes - device.liveBytes());
-        staging.setMaxIdleBytes(bytes / 8);
+        device.setLimits(bytes, bytes / 4);
+        staging.setLimits(Long.MAX_VALUE, bytes / 8);
+    }
+
+    /** Gives a tensor's buffer back when it is closed, or has been forgotten. */
+    public void track(Storage storage, Buffer buffer) {
+        ownership.track(storage, buffer);
     }
 
     public Buffer acquire(long bytes) {
@@ -56,23 +47,24 @@ public final class Allocator {
 
     public Buffer acquire(Buffer.Form form) {
         if (form.bytes() > maxBufferBytes) {
-            throw new GatunException("cannot allocate " + form.bytes()
-                    + " bytes: the device's limit for one allocation is " + maxBufferBytes + " bytes");
+            throw new GatunException(
+                    Reason.OUT_OF_MEMORY,
+                    "cannot allocate " + form.bytes() + " bytes: the device's limit for one allocation is "
+                            + maxBufferBytes + " bytes");
         }
         Buffer buffer = device.reuse(form);
-        if (buffer == null && fits(form)) {
-            buffer = create(form);
-        }
-        if (buffer == null && form.bytes() <= budget) {
-            reclaimer.reclaim();
+        if (buffer == null && ownership.reclaimForgottenIfGrown()) {
             buffer = device.reuse(form);
-            if (buffer == null && fits(form)) {
-                device.trim(0);
-                device.drain();
-                buffer = create(form);
-                if (buffer == null) {
-                    throw refusal(form, "the device is out of memory (" + host.lastError() + ")");
-                }
+        }
+        if (buffer == null) {
+            buffer = createIfThereIsRoom(device, form);
+        }
+        if (buffer == null && form.bytes() <= usage().budget()) {
+            reclaimer.run();
+            ownership.reclaimForgotten();
+            buffer = device.reuse(form);
+            if (buffer == null) {
+                buffer = createAfterEmptying(device, form, "the device is out of memory");
             }
         }
         if (buffer == null) {
@@ -84,49 +76,59 @@ public final class Allocator {
         return buffer;
     }
 
+    /** Takes a size that some buffer of the device has. */
     Buffer acquireStaging(long bytes) {
-        Buffer.Kind kind = Buffer.Kind.STAGING;
-        Buffer buffer = staging.reuseQuiet(Buffer.Form.linear(kind, bytes));
-        Buffer.Form form = Buffer.Form.linear(kind, Math.min(BufferPool.sizeClass(bytes), maxBufferBytes));
+        Buffer.Form form = Buffer.Form.linear(Buffer.Kind.STAGING, bytes);
+        Buffer buffer = staging.reuseQuiet(form);
         if (buffer == null) {
-            buffer = staging.create(form);
+            buffer = createIfThereIsRoom(staging, form);
         }
         if (buffer == null) {
-            staging.trim(0);
-            staging.drain();
-            buffer = staging.create(form);
+            buffer = createAfterEmptying(staging, form, "the host cannot pin it for a transfer; map smaller slices");
         }
-        if (buffer == null) {
-            throw new GatunException("cannot pin " + bytes
-                    + " bytes of host memory for a transfer; map smaller slices (" + host.lastError() + ")");
-        }
-        return buffer;
+        return Objects.requireNonNull(buffer);
     }
 
     public void giveBack(Buffer buffer) {
         (buffer.form.kind() == Buffer.Kind.STAGING ? staging : device).giveBack(buffer);
     }
 
-    private boolean fits(Buffer.Form form) {
-        return Math.ceilDiv(form.bytes(), Buffer.GRAIN) * Buffer.GRAIN <= budget - device.liveBytes();
+    /** Gives back those that are not null. */
+    public void giveBack(@Nullable Buffer[] buffers) {
+        for (Buffer buffer : buffers) {
+            if (buffer != null) {
+                giveBack(buffer);
+            }
+        }
     }
 
-    private @Nullable Buffer create(Buffer.Form wanted) {
-        long room = budget - device.liveBytes();
-        Buffer.Form form = wanted;
-        if (!wanted.isImage()) {
-            long most = Math.min(room / Buffer.GRAIN * Buffer.GRAIN, maxBufferBytes);
-            form = Buffer.Form.linear(wanted.kind(), Math.min(BufferPool.sizeClass(wanted.bytes()), most));
+    private static @Nullable Buffer createIfThereIsRoom(BufferPool pool, Buffer.Form form) {
+        try {
+            return pool.create(form);
+        } catch (GatunException failure) {
+            if (failure.reason() != Reason.OUT_OF_MEMORY) {
+                throw failure;
+            }
+            return null;
         }
-        device.trim(room - form.bytes());
-        if (device.idleBytes() + device.lingeringBytes() > room - form.bytes()) {
-            device.drain();
-        }
-        return device.create(form);
     }
 
-    private GatunException refusal(Buffer.Form form, String reason) {
-        return new GatunException("cannot allocate " + form.bytes() + " bytes, with " + device.liveBytes()
-                + " in use of a budget of " + budget + ": " + reason);
+    private @Nullable Buffer createAfterEmptying(BufferPool pool, Buffer.Form form, String shortage) {
+        pool.empty();
+        try {
+            return pool.create(form);
+        } catch (GatunException failure) {
+            throw failure.reason() == Reason.OUT_OF_MEMORY
+                    ? refusal(form, shortage + " (" + failure.getMessage() + ")")
+                    : failure;
+        }
+    }
+
+    private GatunException refusal(Buffer.Form form, String why) {
+        Usage usage = usage();
+        return new GatunException(
+                Reason.OUT_OF_MEMORY,
+                "cannot allocate " + form.bytes() + " bytes, with " + usage.live() + " in use of a budget of "
+                        + usage.budget() + ": " + why);
     }
 }

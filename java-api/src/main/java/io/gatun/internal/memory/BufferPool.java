@@ -4,62 +4,80 @@ import io.gatun.internal.driver.Buffer;
 import io.gatun.internal.driver.Host;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Creates buffers and keeps a bounded number of closed ones, as fresh memory is several times slower to first write. */
+/**
+ * Creates buffers within a budget, and keeps a bounded number of closed ones for a while, as fresh memory is several
+ * times slower to first write. Its monitor guards the books alone: the driver is called outside it.
+ */
 final class BufferPool {
     private static final int MAX_IDLE_BUFFERS = 128;
     private static final int MAX_IN_FLIGHT = 4;
     private static final int SIZES_PER_DOUBLING = 8;
 
+    /** A buffer is freed once it has been idle from one sweep to the next. */
+    private static final long SWEEP_SECONDS = 5;
+
+    /** So little is not worth a thread. */
+    private static final long UNSWEPT_BYTES = 16 << 20;
+
+    private record Idle(Buffer buffer, long closer, long sweep) {}
+
     private final Host host;
+    private final long maxBufferBytes;
 
     /** Oldest first. */
-    private final List<Buffer> idle = new ArrayList<>();
+    private final List<Idle> idle = new ArrayList<>();
 
+    /** Released with work still queued, so the driver may hold it until the queue drains. */
+    private final AtomicLong lingeringBytes = new AtomicLong();
+
+    private long budget;
     private long maxIdleBytes;
     private long idleBytes;
     private long liveBytes;
+    private long sweeps;
+    private boolean sweeping;
 
-    /** Released with work still queued, so the driver may hold it until the queue drains. */
-    private long lingeringBytes;
-
-    BufferPool(Host host) {
+    BufferPool(Host host, long maxBufferBytes) {
         this.host = host;
+        this.maxBufferBytes = maxBufferBytes;
     }
 
-    /** Rounds a size up, by at most an eighth, so that buffers suit later requests of nearly the same size. */
-    static long sizeClass(long bytes) {
-        long step = Math.max(Long.highestOneBit(bytes) / SIZES_PER_DOUBLING, Buffer.GRAIN);
-        return Math.ceilDiv(bytes, step) * step;
+    synchronized Usage usage() {
+        return new Usage(liveBytes, idleBytes, budget);
     }
 
-    long liveBytes() {
-        return liveBytes;
+    void setLimits(long newBudget, long newMaxIdleBytes) {
+        List<Buffer> evicted;
+        synchronized (this) {
+            budget = newBudget;
+            maxIdleBytes = newMaxIdleBytes;
+            evicted = evictExcess();
+        }
+        release(evicted);
     }
 
-    long idleBytes() {
-        return idleBytes;
-    }
-
-    long lingeringBytes() {
-        return lingeringBytes;
-    }
-
-    void setMaxIdleBytes(long bytes) {
-        maxIdleBytes = bytes;
-        trim(bytes);
-    }
-
-    /** Takes the most recently closed buffer that suits, which is the likeliest to be in a cache. */
+    /** Takes the buffer that is likeliest to be in this core's cache: the last that this thread closed, or any did. */
     @Nullable
     Buffer reuse(Buffer.Form form) {
-        for (int i = idle.size() - 1; i >= 0; i--) {
-            if (suits(idle.get(i).form, form)) {
-                return take(i);
+        long thread = Thread.currentThread().threadId();
+        Buffer buffer;
+        synchronized (this) {
+            int best = -1;
+            for (int i = idle.size() - 1; i >= 0 && (best < 0 || idle.get(best).closer != thread); i--) {
+                if ((best < 0 || idle.get(i).closer == thread) && suits(idle.get(i).buffer.form, form)) {
+                    best = i;
+                }
             }
+            if (best < 0) {
+                return null;
+            }
+            buffer = take(best);
         }
-        return null;
+        buffer.recycle();
+        return buffer;
     }
 
     /**
@@ -68,74 +86,157 @@ final class BufferPool {
      */
     @Nullable
     Buffer reuseQuiet(Buffer.Form form) {
+        Buffer buffer = takeQuietest(form);
+        if (buffer == null) {
+            return null;
+        }
+        try {
+            if (buffer.isBusy()) {
+                host.await(buffer);
+            }
+        } catch (RuntimeException failure) {
+            giveBack(buffer);
+            throw failure;
+        }
+        buffer.recycle();
+        return buffer;
+    }
+
+    /** Returns a new buffer, or null if it would pass the budget. */
+    @Nullable
+    Buffer create(Buffer.Form wanted) {
+        Buffer.Form form = wanted;
+        List<Buffer> evicted;
+        long mayLinger;
+        synchronized (this) {
+            long room = Math.min(budget - liveBytes, maxBufferBytes) / Buffer.GRAIN * Buffer.GRAIN;
+            if (wanted.bytes() > room) {
+                return null;
+            }
+            if (!wanted.isImage()) {
+                form = Buffer.Form.linear(wanted.kind(), Math.min(sizeClass(wanted.bytes()), room));
+            }
+            liveBytes += form.bytes();
+            evicted = evictExcess();
+            mayLinger = Math.min(maxIdleBytes, budget - liveBytes - idleBytes);
+        }
+        try {
+            release(evicted);
+            if (lingeringBytes.get() > mayLinger) {
+                drain();
+            }
+            return Buffer.create(host, form);
+        } catch (RuntimeException | Error failure) {
+            synchronized (this) {
+                liveBytes -= form.bytes();
+            }
+            throw failure;
+        }
+    }
+
+    void giveBack(Buffer buffer) {
+        List<Buffer> evicted;
+        boolean startSweeping;
+        synchronized (this) {
+            liveBytes -= buffer.form.bytes();
+            if (buffer.form.bytes() > maxIdleBytes) {
+                evicted = List.of(buffer);
+            } else {
+                idle.add(new Idle(buffer, Thread.currentThread().threadId(), sweeps));
+                idleBytes += buffer.form.bytes();
+                evicted = evictExcess();
+            }
+            startSweeping = !sweeping && idleBytes > UNSWEPT_BYTES;
+            sweeping |= startSweeping;
+        }
+        release(evicted);
+        if (startSweeping) {
+            Thread.ofPlatform().daemon().name("gatun-pool").start(this::sweepWhileLarge);
+        }
+    }
+
+    /** Frees every idle buffer, and waits until the driver really has. */
+    void empty() {
+        release(evict(0, Long.MIN_VALUE));
+        drain();
+    }
+
+    private void sweepWhileLarge() {
+        for (boolean large = true; large; ) {
+            host.awaitRelease(SWEEP_SECONDS);
+            if (!host.enterIfOpen()) {
+                return;
+            }
+            try {
+                List<Buffer> stale;
+                synchronized (this) {
+                    stale = evict(idleBytes, sweeps++);
+                    sweeping = idleBytes > UNSWEPT_BYTES;
+                    large = sweeping;
+                }
+                release(stale);
+            } finally {
+                host.exit();
+            }
+        }
+    }
+
+    private synchronized @Nullable Buffer takeQuietest(Buffer.Form form) {
         int oldestBusy = -1;
         int busy = 0;
         for (int i = idle.size() - 1; i >= 0; i--) {
-            if (suits(idle.get(i).form, form)) {
-                if (!idle.get(i).isBusy()) {
+            if (suits(idle.get(i).buffer.form, form)) {
+                if (!idle.get(i).buffer.isBusy()) {
                     return take(i);
                 }
                 oldestBusy = i;
                 busy++;
             }
         }
-        if (busy < MAX_IN_FLIGHT) {
-            return null;
-        }
-        host.await(idle.get(oldestBusy));
-        return take(oldestBusy);
-    }
-
-    /** Returns a new buffer, or null if the driver is out of memory, as {@link Buffer#create} does. */
-    @Nullable
-    Buffer create(Buffer.Form form) {
-        if (lingeringBytes > maxIdleBytes) {
-            drain();
-        }
-        Buffer buffer = Buffer.create(host, form);
-        liveBytes += buffer == null ? 0 : form.bytes();
-        return buffer;
-    }
-
-    void giveBack(Buffer buffer) {
-        liveBytes -= buffer.form.bytes();
-        if (buffer.form.bytes() > maxIdleBytes) {
-            release(buffer);
-            return;
-        }
-        idle.add(buffer);
-        idleBytes += buffer.form.bytes();
-        trim(maxIdleBytes);
-    }
-
-    /** Frees the oldest idle buffers until at most {@code bytes} are left. */
-    void trim(long bytes) {
-        while (!idle.isEmpty() && (idleBytes > bytes || idle.size() > MAX_IDLE_BUFFERS)) {
-            Buffer oldest = idle.removeFirst();
-            idleBytes -= oldest.form.bytes();
-            release(oldest);
-        }
-    }
-
-    /** Waits until the driver has really freed what was released. */
-    void drain() {
-        host.await(null);
-        lingeringBytes = 0;
-    }
-
-    private void release(Buffer buffer) {
-        if (buffer.isBusy()) {
-            lingeringBytes += buffer.form.bytes();
-        }
-        buffer.release();
+        return busy < MAX_IN_FLIGHT ? null : take(oldestBusy);
     }
 
     private Buffer take(int index) {
-        Buffer buffer = idle.remove(index);
+        Buffer buffer = idle.remove(index).buffer;
         idleBytes -= buffer.form.bytes();
         liveBytes += buffer.form.bytes();
-        buffer.recycle();
         return buffer;
+    }
+
+    private List<Buffer> evictExcess() {
+        return evict(Math.min(maxIdleBytes, budget - liveBytes), Long.MIN_VALUE);
+    }
+
+    /** Takes the oldest buffers off the books until at most {@code bytes} are left, none from before {@code sweep}. */
+    private synchronized List<Buffer> evict(long bytes, long sweep) {
+        List<Buffer> evicted = List.of();
+        while (!idle.isEmpty()
+                && (idleBytes > bytes || idle.size() > MAX_IDLE_BUFFERS || idle.getFirst().sweep < sweep)) {
+            evicted = evicted.isEmpty() ? new ArrayList<>() : evicted;
+            evicted.add(idle.removeFirst().buffer);
+            idleBytes -= evicted.getLast().form.bytes();
+        }
+        return evicted;
+    }
+
+    private void release(List<Buffer> buffers) {
+        for (int i = 0; i < buffers.size(); i++) {
+            if (buffers.get(i).isBusy()) {
+                lingeringBytes.addAndGet(buffers.get(i).form.bytes());
+            }
+            buffers.get(i).release();
+        }
+    }
+
+    private void drain() {
+        lingeringBytes.set(0);
+        host.await(null);
+    }
+
+    /** Rounds a size up, by at most an eighth, so that buffers suit later requests of nearly the same size. */
+    private static long sizeClass(long bytes) {
+        long step = Math.max(Long.highestOneBit(bytes) / SIZES_PER_DOUBLING, Buffer.GRAIN);
+        return Math.ceilDiv(bytes, step) * step;
     }
 
     private static boolean suits(Buffer.Form have, Buffer.Form want) {

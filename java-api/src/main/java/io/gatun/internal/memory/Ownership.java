@@ -5,42 +5,91 @@ import io.gatun.internal.driver.Host;
 import java.lang.ref.Cleaner;
 import java.lang.ref.PhantomReference;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** Returns each tensor's buffer to the pool exactly once: when it is closed, or when it has been forgotten. */
-public final class Ownership {
+final class Ownership {
     private static final Cleaner CLEANER = Cleaner.create();
 
+    /** How far live memory may grow, at least, before a garbage collection looks for forgotten tensors in it. */
+    private static final long UNCOLLECTED_BYTES = 384 << 20;
+
     private final Host host;
-    private final Allocator allocator;
-    private final Set<Claim> claims = new HashSet<>();
+    private final BufferPool pool;
 
-    public Ownership(Host host, Allocator allocator) {
+    /** In no order. It guards itself and each deed's index. */
+    private final List<Deed> deeds = new ArrayList<>();
+
+    /**
+     * The live bytes past which to collect. Only a forgotten tensor lowers it, so a program that closes its tensors
+     * pays for a few collections as it first grows, and for none after.
+     */
+    private final AtomicLong collectAt = new AtomicLong(UNCOLLECTED_BYTES);
+
+    Ownership(Host host, BufferPool pool) {
         this.host = host;
-        this.allocator = allocator;
+        this.pool = pool;
     }
 
-    public void track(Storage storage, Buffer buffer) {
-        Claim claim = new Claim(storage, buffer);
-        claims.add(claim);
-        storage.cleanable = CLEANER.register(storage, claim);
+    void track(Storage storage, Buffer buffer) {
+        Deed deed = new Deed(storage, buffer);
+        synchronized (deeds) {
+            deed.index = deeds.size();
+            deeds.add(deed);
+        }
+        storage.cleanable = CLEANER.register(storage, deed);
     }
 
-    /** Asks for one collection, and does the cleaning itself, since the cleaner's thread would wait for our lock. */
-    public void reclaimForgotten() {
+    /** A tensor is tiny on the heap, so the JVM sees no reason of its own to collect. Returns whether this did. */
+    boolean reclaimForgottenIfGrown() {
+        long mark = collectAt.get();
+        if (pool.usage().live() <= mark || !collectAt.compareAndSet(mark, nextMark())) {
+            return false;
+        }
+        reclaimForgotten();
+        return true;
+    }
+
+    /** Asks for one collection, and does the cleaning itself rather than wait for the cleaner's thread. */
+    void reclaimForgotten() {
         System.gc();
-        for (Claim claim : new ArrayList<>(claims)) {
-            if (claim.refersTo(null)) {
-                claim.run();
+        List<Deed> all;
+        synchronized (deeds) {
+            all = List.copyOf(deeds);
+        }
+        for (Deed deed : all) {
+            if (deed.refersTo(null)) {
+                deed.run();
             }
         }
     }
 
-    private final class Claim extends PhantomReference<Storage> implements Runnable {
-        private final Buffer buffer;
+    private long nextMark() {
+        long live = pool.usage().live();
+        return live + Math.max(UNCOLLECTED_BYTES, live / 2);
+    }
 
-        Claim(Storage storage, Buffer buffer) {
+    private void forget(Deed deed) {
+        synchronized (deeds) {
+            Deed last = deeds.removeLast();
+            if (last != deed) {
+                last.index = deed.index;
+                deeds.set(deed.index, last);
+            }
+        }
+    }
+
+    private final class Deed extends PhantomReference<Storage> implements Runnable {
+        /** Held until the buffer is in the pool, so that whoever reclaims finds it there if the cleaner came first. */
+        private final ReentrantLock returning = new ReentrantLock();
+
+        private final Buffer buffer;
+        private boolean returned;
+        private int index;
+
+        Deed(Storage storage, Buffer buffer) {
             super(storage, null);
             this.buffer = buffer;
         }
@@ -50,11 +99,18 @@ public final class Ownership {
             if (!host.enterIfOpen()) {
                 return;
             }
+            returning.lock();
             try {
-                if (claims.remove(this)) {
-                    allocator.giveBack(buffer);
+                if (!returned) {
+                    returned = true;
+                    pool.giveBack(buffer);
+                    forget(this);
+                    if (refersTo(null)) {
+                        collectAt.accumulateAndGet(nextMark(), Math::min);
+                    }
                 }
             } finally {
+                returning.unlock();
                 host.exit();
             }
         }

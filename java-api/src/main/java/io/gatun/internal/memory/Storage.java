@@ -5,10 +5,15 @@ import io.gatun.internal.driver.Host;
 import io.gatun.internal.driver.LaunchEncoder;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Cleaner;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
-/** The memory that a tensor shares with its views. Its state is guarded by the context's lock. */
-public final class Storage {
+/** The memory that a tensor shares with its views. A call that uses it holds one of its {@link Claims}. */
+public final class Storage implements Comparable<Storage> {
+    private static final AtomicLong NUMBERS = new AtomicLong();
+
     final Host host;
 
     /** Null for wrapped memory and for an empty tensor. */
@@ -22,8 +27,12 @@ public final class Storage {
     /** Returns the buffer to the pool, once. */
     Cleaner.@Nullable Cleanable cleanable;
 
-    boolean closed;
-    int mappings;
+    final ReentrantReadWriteLock claim = new ReentrantReadWriteLock();
+
+    final AtomicInteger mappings = new AtomicInteger();
+
+    private final long number = NUMBERS.incrementAndGet();
+    private volatile boolean closed;
 
     public Storage(Host host, @Nullable Buffer buffer, @Nullable MemorySegment segment, boolean image) {
         this.host = host;
@@ -67,5 +76,11 @@ public final class Storage {
         if (cleanable != null) {
             cleanable.clean();
         }
+    }
+
+    /** The one order in which claims are taken, so that no two calls wait for each other. */
+    @Override
+    public int compareTo(Storage other) {
+        return Long.compare(number, other.number);
     }
 }

@@ -6,14 +6,16 @@ import io.gatun.internal.driver.Host;
 import io.gatun.internal.plan.Layout;
 import java.lang.foreign.MemorySegment;
 
-/** Copies between host segments and buffers, and returns when the segment is no longer needed. It needs the lock. */
+/** Copies between host segments and buffers, and returns when the segment is no longer needed. */
 public final class Transfers {
     /** Pinned memory is slow to allocate, so a long transfer goes through it in pieces. */
     private static final long STAGED_PIECE_BYTES = 16 << 20;
 
     private final Host host;
     private final Allocator allocator;
-    private final boolean zeroCopy;
+
+    /** Whether kernels work on host memory directly, rather than on copies staged through pinned memory. */
+    public final boolean zeroCopy;
 
     public Transfers(Host host, Allocator allocator, boolean zeroCopy) {
         this.host = host;
@@ -21,8 +23,17 @@ public final class Transfers {
         this.zeroCopy = zeroCopy;
     }
 
-    Window window(Buffer buffer, long offset, long bytes, Access access) {
-        return new Window(allocator, buffer, zeroCopy ? null : allocator.acquireStaging(bytes), offset, bytes, access);
+    /** Waits until a range can be used at a host address. */
+    Window open(Buffer buffer, long offset, long bytes, Access access) {
+        Buffer staging = zeroCopy ? null : allocator.acquireStaging(bytes);
+        Window window = new Window(allocator, buffer, staging, offset, bytes, access);
+        try {
+            host.await(staging == null ? buffer : staging);
+        } catch (RuntimeException | Error failure) {
+            window.abandon();
+            throw failure;
+        }
+        return window;
     }
 
     public void upload(MemorySegment from, Buffer to) {
@@ -73,9 +84,8 @@ public final class Transfers {
     }
 
     private void inWindow(Buffer buffer, long offset, long bytes, Access access, WindowUser user) {
-        Window window = window(buffer, offset, bytes, access);
+        Window window = open(buffer, offset, bytes, access);
         try {
-            host.await(window.awaited());
             user.use(MemorySegment.ofAddress(window.address).reinterpret(bytes));
         } catch (RuntimeException | Error failure) {
             window.abandon();

@@ -47,12 +47,8 @@ public final class View {
     }
 
     private View derive(long newOffset, Layout newLayout) {
-        storage.host.enter();
-        try {
-            storage.requireOpen();
-        } finally {
-            storage.host.exit();
-        }
+        storage.host.requireOpen();
+        storage.requireOpen();
         return new View(storage, newOffset, newLayout);
     }
 }

@@ -14,7 +14,6 @@ final class Window {
     private final long bytes;
     private final Access access;
 
-    /** Valid once the work on {@link #awaited()} is done. */
     final long address;
 
     Window(Allocator allocator, Buffer buffer, @Nullable Buffer staging, long offset, long bytes, Access access) {
@@ -24,7 +23,7 @@ final class Window {
         this.offset = offset;
         this.bytes = bytes;
         this.access = access;
-        address = staging == null ? buffer.map(offset, bytes, access) : staging.address();
+        address = staging == null ? buffer.map(offset, bytes, access) : staging.address;
         if (staging != null && access != Access.WRITE) {
             try {
                 buffer.copyTo(offset, staging, 0, bytes);
@@ -33,10 +32,6 @@ final class Window {
                 throw failure;
             }
         }
-    }
-
-    Buffer awaited() {
-        return staging == null ? buffer : staging;
     }
 
     /** Queues the return of what the host wrote. */

@@ -9,7 +9,7 @@ import io.gatun.internal.driver.Kernel;
 import io.gatun.internal.plan.KernelSpec;
 import java.util.List;
 
-/** Builds kernels, from the disk cache where it can. It needs the context's lock. */
+/** Builds kernels, from the disk cache where it can. Several threads may build at once. */
 public final class KernelBuilder {
     private final Host host;
     private final DeviceInfo device;

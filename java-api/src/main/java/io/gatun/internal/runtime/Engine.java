@@ -6,11 +6,12 @@ import io.gatun.internal.driver.Buffer;
 import io.gatun.internal.driver.DeviceInfo;
 import io.gatun.internal.driver.Host;
 import io.gatun.internal.memory.Allocator;
+import io.gatun.internal.memory.Claims;
 import io.gatun.internal.memory.Mappings;
 import io.gatun.internal.memory.OpenMapping;
-import io.gatun.internal.memory.Ownership;
 import io.gatun.internal.memory.Storage;
 import io.gatun.internal.memory.Transfers;
+import io.gatun.internal.memory.Usage;
 import io.gatun.internal.memory.View;
 import io.gatun.internal.plan.ImageShape;
 import io.gatun.internal.plan.Layout;
@@ -18,16 +19,13 @@ import io.gatun.internal.plan.Planner;
 import io.gatun.internal.program.KernelBuilder;
 import io.gatun.internal.program.KernelCache;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The inside of a context: it takes the lock for each call, and hands the work to the part that owns it. */
+/** The inside of a context: it enters the host and claims the tensors for each call, and hands the work to the part that owns it. */
 public final class Engine {
-    /** Device memory in bytes. */
-    public record Usage(long live, long pooled, long budget) {}
-
     final DeviceInfo device;
     final Host host;
     private final Allocator allocator;
@@ -35,22 +33,19 @@ public final class Engine {
     private final Transfers transfers;
     final KernelCache kernels;
     final Launcher launcher;
-    private final Ownership ownership;
     private final PlanCache plans;
     private final int queueNumber;
-    private @Nullable Completions completions;
 
     private Engine(DeviceInfo device, Settings settings) {
         this.device = device;
-        host = new Host(device, settings.profile());
+        host = new Host(device, 1, settings.profile());
         queueNumber = OpenEngines.takeQueueNumber();
         allocator = new Allocator(host, device.maxBufferBytes(), settings.memoryBudget(), new Reclaimer());
-        ownership = new Ownership(host, allocator);
-        plans = new PlanCache(settings.limits(), allocator);
         kernels = new KernelCache(new KernelBuilder(host, device, queueNumber));
+        plans = new PlanCache(settings.limits(), kernels, allocator);
         transfers = new Transfers(host, allocator, settings.zeroCopy());
         mappings = new Mappings(host, transfers);
-        launcher = new Launcher(host, allocator, mappings, transfers, kernels, settings.zeroCopy());
+        launcher = new Launcher(host, allocator, mappings, transfers);
     }
 
     public static Engine open(DeviceInfo device) {
@@ -63,6 +58,7 @@ public final class Engine {
     public View allocate(Layout layout, boolean image, @Nullable MemorySegment contents) {
         host.enter();
         try {
+            host.awaitRoom();
             View view = allocateUnfilled(layout, image);
             Buffer buffer = view.storage.buffer;
             try {
@@ -92,8 +88,7 @@ public final class Engine {
         }
         Storage.requireAccessible(segment);
         View view = new View(new Storage(host, null, segment, false), 0, layout);
-        host.enter();
-        host.exit();
+        host.requireOpen();
         return view;
     }
 
@@ -102,11 +97,12 @@ public final class Engine {
         if (!host.enterIfOpen()) {
             return;
         }
+        Claims.take(view.storage, true);
         try {
-            Storage storage = view.storage;
-            mappings.requireNoConflict(storage, true, "close a tensor");
-            storage.close();
+            mappings.requireNoConflict(view.storage, true, "close a tensor");
+            view.storage.close();
         } finally {
+            Claims.release(view.storage);
             host.exit();
         }
     }
@@ -116,7 +112,7 @@ public final class Engine {
         host.enter();
         try {
             launcher.check(inputs, inputs.length);
-            View out = allocateUnfilled(planner.result(PlanCache.layouts(inputs, inputs.length)), image);
+            View out = allocateUnfilled(planner.result(List.of(PlanCache.layouts(inputs))), image);
             View[] operands = Arrays.copyOf(inputs, inputs.length + 1);
             operands[inputs.length] = out;
             try {
@@ -145,15 +141,10 @@ public final class Engine {
     /** Copies a view's elements to {@code dense}, in row-major order. */
     public void read(View view, MemorySegment dense) {
         host.enter();
+        Claims.take(view.storage, false);
         try {
             view.storage.requireUsable(host, false);
             Buffer buffer = view.storage.buffer;
-            if (buffer != null) {
-                // The long wait happens here, where it holds up no other thread.
-                host.awaitUnlocked(buffer);
-                host.requireOpen();
-                view.storage.requireUsable(host, false);
-            }
             mappings.requireNoOverlappingMapping(view, false);
             MemorySegment wrapped = view.wrapped();
             if (wrapped != null) {
@@ -162,13 +153,14 @@ public final class Engine {
                 transfers.download(buffer, view.byteOffset(), view.layout(), dense, true);
             }
         } finally {
+            Claims.release(view.storage);
             host.exit();
-            Reference.reachabilityFence(view);
         }
     }
 
     public OpenMapping map(View view, Access access, boolean shared) {
         host.enter();
+        Claims.take(view.storage, access != Access.READ);
         try {
             view.storage.requireUsable(host, access != Access.READ);
             if (!view.layout().isDense()) {
@@ -177,6 +169,7 @@ public final class Engine {
             }
             return mappings.open(view, access, shared);
         } finally {
+            Claims.release(view.storage);
             host.exit();
         }
     }
@@ -193,35 +186,23 @@ public final class Engine {
 
     public void finish() {
         host.enter();
-        awaitAndExit();
+        try {
+            host.await(null);
+        } finally {
+            host.exit();
+        }
     }
 
     public CompletableFuture<Void> whenDone() {
-        host.enter();
-        try {
-            if (completions == null) {
-                completions = new Completions();
-            }
-            return completions.after(() -> {
-                if (host.enterIfOpen()) {
-                    awaitAndExit();
-                } else {
-                    host.awaitRelease();
-                }
-            });
-        } finally {
-            host.exit();
-        }
+        return host.whenDone();
     }
 
+    /** Tables count as pooled, since they are given back when the room is needed. */
     public Usage usage() {
-        host.enter();
-        try {
-            long tables = plans.uploadedBytes();
-            return new Usage(allocator.liveBytes() - tables, allocator.idleBytes() + tables, allocator.budget());
-        } finally {
-            host.exit();
-        }
+        host.requireOpen();
+        Usage all = allocator.usage();
+        long tables = Math.min(plans.uploadedBytes(), all.live());
+        return new Usage(all.live() - tables, all.pooled() + tables, all.budget());
     }
 
     public void setBudget(long bytes) {
@@ -238,11 +219,13 @@ public final class Engine {
             return;
         }
         try {
-            mappings.requireNone();
-            host.close();
+            if (!mappings.shutHost()) {
+                return;
+            }
         } finally {
             host.exit();
         }
+        host.release();
         OpenEngines.returnQueueNumber(queueNumber);
         OpenEngines.remove(host);
     }
@@ -257,21 +240,13 @@ public final class Engine {
         }
     }
 
-    private void awaitAndExit() {
-        try {
-            host.awaitUnlocked(null);
-        } finally {
-            host.exit();
-        }
-    }
-
     private View allocateUnfilled(Layout layout, boolean image) {
         Buffer.Form form =
                 image ? imageForm(layout, device) : Buffer.Form.linear(Buffer.Kind.DEVICE, layout.spanBytes());
         Buffer buffer = layout.count() == 0 ? null : allocator.acquire(form);
         Storage storage = new Storage(host, buffer, null, image);
         if (buffer != null) {
-            ownership.track(storage, buffer);
+            allocator.track(storage, buffer);
         }
         return new View(storage, 0, layout);
     }
@@ -292,12 +267,11 @@ public final class Engine {
         return Buffer.Form.image(layout.type(), ImageShape.width(layout), ImageShape.height(layout));
     }
 
-    private final class Reclaimer implements Allocator.Reclaimer {
+    private final class Reclaimer implements Runnable {
         @Override
-        public void reclaim() {
+        public void run() {
             mappings.reclaimAbandoned();
-            plans.releaseTables(launcher.running());
-            ownership.reclaimForgotten();
+            plans.releaseTables();
         }
     }
 }

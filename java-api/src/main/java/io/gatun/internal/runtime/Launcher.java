@@ -7,50 +7,34 @@ import io.gatun.internal.driver.Host;
 import io.gatun.internal.driver.Kernel;
 import io.gatun.internal.driver.LaunchEncoder;
 import io.gatun.internal.memory.Allocator;
+import io.gatun.internal.memory.Claims;
 import io.gatun.internal.memory.Mappings;
 import io.gatun.internal.memory.Overlap;
+import io.gatun.internal.memory.Storage;
 import io.gatun.internal.memory.Transfers;
 import io.gatun.internal.memory.View;
 import io.gatun.internal.plan.Argument;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Step;
-import io.gatun.internal.program.KernelCache;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Runs plans, for operators and users' kernels alike. It needs the context's lock. */
+/** Runs plans, for operators and users' kernels alike, on any number of threads at once. */
 final class Launcher {
+    private static final @Nullable Buffer[] NO_BUFFERS = {};
+
     private final Host host;
     private final Allocator allocator;
     private final Mappings mappings;
     private final Transfers transfers;
-    private final KernelCache kernels;
-    private final LaunchEncoder encoder;
-    private final WrappedOperands wrapped;
-    private @Nullable Prepared running;
 
-    Launcher(
-            Host host,
-            Allocator allocator,
-            Mappings mappings,
-            Transfers transfers,
-            KernelCache kernels,
-            boolean zeroCopy) {
+    Launcher(Host host, Allocator allocator, Mappings mappings, Transfers transfers) {
         this.host = host;
         this.allocator = allocator;
         this.mappings = mappings;
         this.transfers = transfers;
-        this.kernels = kernels;
-        encoder = new LaunchEncoder(host);
-        wrapped = new WrappedOperands(host, allocator, transfers, zeroCopy);
-    }
-
-    @Nullable
-    Prepared running() {
-        return running;
     }
 
     /** Refuses operands that cannot be used now. Those from {@code firstOutput} on are to be written. */
@@ -62,112 +46,132 @@ final class Launcher {
         }
     }
 
-    /**
-     * Runs a plan on checked operands.
-     *
-     * @param overwrites whether the plan sets every element of its outputs without reading them
-     */
+    /** Runs a plan; {@code overwrites} says that it sets every element of its outputs without reading them. */
     void run(Prepared prepared, View[] operands, int firstOutput, boolean overwrites) {
-        for (int out = firstOutput; out < operands.length; out++) {
-            for (int other = 0; other < out; other++) {
-                Overlap.require(operands[out], operands[other], prepared.plan.inPlace());
-            }
-        }
-        List<Step> steps = prepared.plan.steps();
-        if (steps.isEmpty()) {
-            return;
-        }
-        running = prepared;
+        host.awaitRoom();
+        Storage[] claims = Claims.take(operands, firstOutput);
         try {
-            acquire(prepared);
-            View[] bound = wrapped.bind(prepared.plan, operands, firstOutput, overwrites);
-            for (int i = 0; i < steps.size(); i++) {
-                if (steps.get(i) instanceof Step.Launch launch) {
-                    launch(prepared, kernel(prepared, i, launch), launch, bound, firstOutput);
-                } else if (steps.get(i) instanceof Step.Copy copy) {
-                    View from = bound[copy.operand()];
-                    Buffer to = Objects.requireNonNull(prepared.scratch[copy.scratch()]);
-                    Objects.requireNonNull(from.storage.buffer)
-                            .copyTo(from.byteOffset() + copy.fromByte(), to, copy.toByte(), copy.bytes());
+            check(operands, firstOutput);
+            for (int out = firstOutput; out < operands.length; out++) {
+                for (int other = 0; other < out; other++) {
+                    Overlap.require(operands[out], operands[other], prepared.plan.inPlace());
                 }
             }
-            wrapped.complete(operands, bound, firstOutput);
-        } catch (GatunException failure) {
-            // The tables may be among what the device has lost.
-            Prepared.giveBack(prepared.tables, allocator);
-            throw failure;
+            if (!prepared.plan.steps().isEmpty()) {
+                runClaimed(prepared, operands, firstOutput, overwrites);
+            }
         } finally {
-            running = null;
-            wrapped.release();
-            Prepared.giveBack(prepared.scratch, allocator);
-            Reference.reachabilityFence(operands);
+            Claims.release(claims);
         }
     }
 
     /** Gets all that the plan needs before its first step, so that a refusal leaves the output as it was. */
-    private void acquire(Prepared prepared) {
+    private void runClaimed(Prepared prepared, View[] operands, int firstOutput, boolean overwrites) {
         Plan plan = prepared.plan;
-        if (prepared.failuresSeen != host.failures()) {
-            prepared.failuresSeen = host.failures();
-            Prepared.giveBack(prepared.tables, allocator);
-        }
-        for (int i = 0; i < prepared.kernels.length; i++) {
-            if (plan.steps().get(i) instanceof Step.Launch launch) {
-                kernel(prepared, i, launch);
+        @Nullable Buffer[] scratch =
+                plan.scratchBytes().isEmpty() ? NO_BUFFERS : new Buffer[plan.scratchBytes().size()];
+        Prepared.Upload upload = null;
+        WrappedOperands wrapped = WrappedOperands.isAny(operands) ? new WrappedOperands(host, allocator, transfers) : null;
+        try {
+            for (int i = 0; i < scratch.length; i++) {
+                scratch[i] = allocator.acquire(Math.max(plan.scratchBytes().get(i), 1));
             }
+            upload = plan.tables().isEmpty() ? null : holdTables(prepared);
+            @Nullable Buffer[] tables = upload == null ? NO_BUFFERS : upload.tables;
+            View[] bound = wrapped == null ? operands : wrapped.bind(plan, operands, firstOutput, overwrites);
+            for (int i = 0; i < plan.steps().size(); i++) {
+                if (plan.steps().get(i) instanceof Step.Launch launch) {
+                    Kernel kernel = Objects.requireNonNull(prepared.kernels[i]);
+                    launch(kernel, launch, bound, firstOutput, scratch, tables, wrapped);
+                } else if (plan.steps().get(i) instanceof Step.Copy copy) {
+                    View from = bound[copy.operand()];
+                    Buffer to = Objects.requireNonNull(scratch[copy.scratch()]);
+                    Objects.requireNonNull(from.storage.buffer)
+                            .copyTo(from.byteOffset() + copy.fromByte(), to, copy.toByte(), copy.bytes());
+                }
+            }
+            if (wrapped != null) {
+                wrapped.complete(operands, bound, firstOutput);
+            }
+        } catch (GatunException failure) {
+            // The tables may be among what the device has lost.
+            prepared.keep(null, allocator);
+            throw failure;
+        } finally {
+            if (wrapped != null) {
+                wrapped.release();
+            }
+            if (upload != null) {
+                upload.release(allocator);
+            }
+            allocator.giveBack(scratch);
         }
-        for (int i = 0; i < prepared.scratch.length; i++) {
-            prepared.scratch[i] = allocator.acquire(Math.max(plan.scratchBytes().get(i), 1));
+    }
+
+    private Prepared.Upload holdTables(Prepared prepared) {
+        int failures = host.failures();
+        Prepared.Upload upload = prepared.hold(failures);
+        if (upload != null) {
+            return upload;
         }
-        for (int i = 0; i < prepared.tables.length; i++) {
-            if (prepared.tables[i] == null) {
+        upload = new Prepared.Upload(prepared.plan.tables().size(), failures);
+        try {
+            for (int i = 0; i < upload.tables.length; i++) {
                 MemorySegment contents =
-                        MemorySegment.ofArray(plan.tables().get(i).array());
+                        MemorySegment.ofArray(prepared.plan.tables().get(i).array());
                 Buffer table = allocator.acquire(Math.max(contents.byteSize(), 1));
-                prepared.tables[i] = table;
+                upload.tables[i] = table;
                 transfers.upload(contents, table);
             }
+        } catch (RuntimeException | Error failure) {
+            upload.release(allocator);
+            throw failure;
         }
+        prepared.keep(upload, allocator);
+        return upload;
     }
 
-    private Kernel kernel(Prepared prepared, int step, Step.Launch launch) {
-        Kernel kernel = kernels.get(launch.kernel(), prepared.kernels[step]);
-        prepared.kernels[step] = kernel;
-        return kernel;
-    }
-
-    private void launch(Prepared prepared, Kernel kernel, Step.Launch launch, View[] operands, int firstOutput) {
-        encoder.begin(kernel, launch.range());
-        List<Argument> arguments = launch.arguments();
-        // No pattern switch and no iterator: one is slow to link, and the other allocates.
-        for (int i = 0; i < arguments.size(); i++) {
-            Argument argument = arguments.get(i);
-            if (argument instanceof Argument.Value value) {
-                encoder.value(value.bytes());
-            } else if (argument instanceof Argument.Operand operand) {
-                View view = operands[operand.index()];
-                pointer(view, operand.index() >= firstOutput, 0);
-                encoder.value(view.storage.buffer == null ? 0 : view.offset);
-            } else if (argument instanceof Argument.Direct direct) {
-                View view = operands[direct.index()];
-                pointer(view, direct.index() >= firstOutput, view.byteOffset());
-            } else if (argument instanceof Argument.Scratch scratch) {
-                encoder.buffer(prepared.scratch[scratch.index()], Access.READ_WRITE, 0, 0);
-            } else if (argument instanceof Argument.Table table) {
-                encoder.buffer(prepared.tables[table.index()], Access.READ, 0, 0);
-            } else if (argument instanceof Argument.Local local) {
-                encoder.local(local.bytes());
+    private void launch(
+            Kernel kernel,
+            Step.Launch launch,
+            View[] operands,
+            int firstOutput,
+            @Nullable Buffer[] scratch,
+            @Nullable Buffer[] tables,
+            @Nullable WrappedOperands wrapped) {
+        try (LaunchEncoder encoder = new LaunchEncoder(host, kernel, launch.range())) {
+            List<Argument> arguments = launch.arguments();
+            // No pattern switch and no iterator: one is slow to link, and the other allocates.
+            for (int i = 0; i < arguments.size(); i++) {
+                Argument argument = arguments.get(i);
+                if (argument instanceof Argument.Value value) {
+                    encoder.value(value.bytes());
+                } else if (argument instanceof Argument.Operand operand) {
+                    View view = operands[operand.index()];
+                    pointer(encoder, view, operand.index() >= firstOutput, 0, wrapped);
+                    encoder.value(view.storage.buffer == null ? 0 : view.offset);
+                } else if (argument instanceof Argument.Direct direct) {
+                    View view = operands[direct.index()];
+                    pointer(encoder, view, direct.index() >= firstOutput, view.byteOffset(), wrapped);
+                } else if (argument instanceof Argument.Scratch which) {
+                    encoder.wholeBuffer(Objects.requireNonNull(scratch[which.index()]), Access.READ_WRITE);
+                } else if (argument instanceof Argument.Table which) {
+                    encoder.wholeBuffer(Objects.requireNonNull(tables[which.index()]), Access.READ);
+                } else if (argument instanceof Argument.Local local) {
+                    encoder.local(local.bytes());
+                }
             }
+            encoder.submit(wrapped == null ? null : wrapped.slots);
         }
-        encoder.submit(wrapped.slots);
     }
 
-    private void pointer(View view, boolean written, long origin) {
+    private static void pointer(
+            LaunchEncoder encoder, View view, boolean written, long origin, @Nullable WrappedOperands wrapped) {
         Access access = written ? Access.READ_WRITE : Access.READ;
         long bytes = view.layout().spanBytes();
         if (bytes == 0) {
             encoder.buffer(null, access, 0, 0);
-        } else if (view.storage.segment != null) {
+        } else if (wrapped != null && view.storage.segment != null) {
             encoder.hostMemory(wrapped.slotOf(view), access, bytes);
         } else {
             encoder.buffer(view.storage.buffer, access, origin, bytes);

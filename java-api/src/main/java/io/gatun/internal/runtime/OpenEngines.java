@@ -76,16 +76,10 @@ final class OpenEngines {
     }
 
     private static void drain(Host host) {
-        if (!host.enterIfOpen()) {
-            host.awaitRelease();
-            return;
-        }
         try {
-            host.await(null);
+            host.finishOrAwaitRelease();
         } catch (GatunException failure) {
             // Nobody is left to read the result.
-        } finally {
-            host.exit();
         }
     }
 

@@ -1,49 +1,59 @@
 package io.gatun.internal.runtime;
 
-import io.gatun.internal.driver.Buffer;
+import io.gatun.internal.driver.Kernel;
 import io.gatun.internal.memory.Allocator;
 import io.gatun.internal.memory.View;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Planner;
+import io.gatun.internal.plan.Range;
+import io.gatun.internal.plan.Step;
+import io.gatun.internal.program.KernelCache;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** A context's most recently used plans, so that a repeated call checks and plans nothing. It needs the lock. */
+/**
+ * A context's recently used plans, so that a repeated call checks, plans and builds nothing. Finding a plan takes no
+ * lock, and in a steady state writes nothing.
+ */
 final class PlanCache {
     static final int MAX_PLANS = 512;
     private static final long MAX_TABLE_BYTES = 32 << 20;
 
     private final Limits limits;
+    private final KernelCache kernels;
     private final Allocator allocator;
-    private final LinkedHashMap<Key, Prepared> plans = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<Key, Prepared> plans = new ConcurrentHashMap<>();
 
-    /** Reused for look-ups, which therefore allocate nothing. */
-    private final Key probe = new Key();
+    /** The keys, in the order in which eviction looks at them. This and the count are guarded by the monitor. */
+    private final ArrayDeque<Key> order = new ArrayDeque<>();
 
     private long tableBytes;
 
-    PlanCache(Limits limits, Allocator allocator) {
+    PlanCache(Limits limits, KernelCache kernels, Allocator allocator) {
         this.limits = limits;
+        this.kernels = kernels;
         this.allocator = allocator;
     }
 
     /** Returns the plan for the inputs and the output that follows them, after checking them if it is new. */
     Prepared get(Planner planner, View[] operands) {
-        Prepared prepared = plans.get(probe.set(planner, operands));
+        Key key = new Key(planner, layouts(operands));
+        Prepared prepared = plans.get(key);
         if (prepared == null) {
-            prepared = new Prepared(plan(planner, operands));
-            plans.put(new Key().set(planner, operands), prepared);
-            tableBytes += prepared.tableBytes();
-            while (plans.size() > MAX_PLANS || (tableBytes > MAX_TABLE_BYTES && plans.size() > 1)) {
-                Prepared oldest = plans.pollFirstEntry().getValue();
-                tableBytes -= oldest.tableBytes();
-                Prepared.giveBack(oldest.tables, allocator);
+            prepared = prepare(planner, List.of(key.layouts));
+            for (Prepared evicted : add(key, prepared)) {
+                evicted.retire(allocator);
             }
+        } else if (!prepared.used) {
+            prepared.used = true;
         }
         return prepared;
     }
@@ -52,75 +62,101 @@ final class PlanCache {
     long uploadedBytes() {
         long bytes = 0;
         for (Prepared prepared : plans.values()) {
-            for (Buffer table : prepared.tables) {
-                bytes += table == null ? 0 : table.form.bytes();
-            }
+            bytes += prepared.uploadedBytes();
         }
         return bytes;
     }
 
-    /** Gives back the tables of every plan but the one that is running; a plan uploads them again when it next runs. */
-    void releaseTables(@Nullable Prepared running) {
+    /** Gives back the tables that no run holds; a plan uploads them again when it next runs. */
+    void releaseTables() {
         for (Prepared prepared : plans.values()) {
-            if (prepared != running) {
-                Prepared.giveBack(prepared.tables, allocator);
-            }
+            prepared.keep(null, allocator);
         }
     }
 
-    static List<Layout> layouts(View[] operands, int count) {
-        List<Layout> layouts = new ArrayList<>(count);
-        for (int i = 0; i < count; i++) {
-            layouts.add(operands[i].layout());
+    static Layout[] layouts(View[] operands) {
+        Layout[] layouts = new Layout[operands.length];
+        for (int i = 0; i < layouts.length; i++) {
+            layouts[i] = operands[i].layout();
         }
         return layouts;
     }
 
-    private Plan plan(Planner planner, View[] operands) {
-        List<Layout> inputs = layouts(operands, operands.length - 1);
+    /** Returns the plans that do not stay: the oldest unused ones, or this one if another thread was quicker. */
+    private synchronized List<Prepared> add(Key key, Prepared prepared) {
+        if (plans.putIfAbsent(key, prepared) != null) {
+            return List.of(prepared);
+        }
+        tableBytes += prepared.tableBytes();
+        List<Prepared> evicted = new ArrayList<>();
+        for (int spared = 0; !order.isEmpty() && (order.size() >= MAX_PLANS || tableBytes > MAX_TABLE_BYTES); ) {
+            Key oldest = order.removeFirst();
+            Prepared candidate = Objects.requireNonNull(plans.get(oldest));
+            if (candidate.used && spared++ < MAX_PLANS) {
+                candidate.used = false;
+                order.addLast(oldest);
+            } else {
+                plans.remove(oldest);
+                tableBytes -= candidate.tableBytes();
+                evicted.add(candidate);
+            }
+        }
+        order.addLast(key);
+        return evicted;
+    }
+
+    private Prepared prepare(Planner planner, List<Layout> operands) {
+        List<Layout> inputs = operands.subList(0, operands.size() - 1);
         Layout expected = planner.result(inputs);
-        Layout out = operands[inputs.size()].layout();
+        Layout out = operands.getLast();
         if (out.type() != expected.type() || !Arrays.equals(out.shape(), expected.shape())) {
             throw new IllegalArgumentException(
                     planner.operatorName() + "'s output is " + out + "; expected " + expected);
         }
-        Plan.Builder plan = new Plan.Builder();
+        return prepare(planner, inputs, out, limits);
+    }
+
+    private Prepared prepare(Planner planner, List<Layout> inputs, Layout out, Limits within) {
+        Plan.Builder builder = new Plan.Builder();
         if (out.count() > 0) {
-            planner.plan(inputs, out, limits, plan);
+            planner.plan(inputs, out, within, builder);
         }
-        return plan.build();
+        Plan plan = builder.build();
+        @Nullable Kernel[] built = new Kernel[plan.steps().size()];
+        for (int i = 0; i < built.length; i++) {
+            if (plan.steps().get(i) instanceof Step.Launch launch) {
+                Kernel kernel = kernels.keep(launch.kernel());
+                built[i] = kernel;
+                // A kernel that needs many registers may allow smaller groups than its device does.
+                int most = (int) Math.clamp(kernel.maxGroupSize, 1, within.maxGroupSize());
+                Range range = launch.range();
+                if (range.groupX() * range.groupY() * range.groupZ() > most && most < within.maxGroupSize()) {
+                    Limits smaller = new Limits(
+                            within.cooperative(), within.computeUnits(), most, within.localBytes(), within.fp64());
+                    return prepare(planner, inputs, out, smaller);
+                }
+            }
+        }
+        return new Prepared(plan, built);
     }
 
     private static final class Key {
-        private Object planner = "";
-        private Layout[] layouts = new Layout[0];
-        private int count;
-        private int hash;
+        private final Planner planner;
+        private final Layout[] layouts;
 
-        Key set(Planner newPlanner, View[] operands) {
-            planner = newPlanner;
-            count = operands.length;
-            if (layouts.length < count) {
-                layouts = new Layout[count];
-            }
-            hash = planner.hashCode();
-            for (int i = 0; i < count; i++) {
-                layouts[i] = operands[i].layout();
-                hash = 31 * hash + layouts[i].hashCode();
-            }
-            return this;
+        Key(Planner planner, Layout[] layouts) {
+            this.planner = planner;
+            this.layouts = layouts;
         }
 
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Key that
-                    && planner.equals(that.planner)
-                    && Arrays.equals(layouts, 0, count, that.layouts, 0, that.count);
+            return other instanceof Key that && planner.equals(that.planner) && Arrays.equals(layouts, that.layouts);
         }
 
         @Override
         public int hashCode() {
-            return hash;
+            return 31 * planner.hashCode() + Arrays.hashCode(layouts);
         }
     }
 }

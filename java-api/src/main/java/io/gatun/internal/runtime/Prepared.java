@@ -4,43 +4,96 @@ import io.gatun.internal.driver.Buffer;
 import io.gatun.internal.driver.Kernel;
 import io.gatun.internal.memory.Allocator;
 import io.gatun.internal.plan.Plan;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** A plan with what it needs on one context: built kernels, uploaded tables and, while it runs, scratch memory. */
+/** A plan with what it needs on one context: its built kernels, and its tables once they have been uploaded. */
 final class Prepared {
+    /** The tables on the device. They go back to the pool when neither the plan nor any run of it holds them. */
+    static final class Upload {
+        final @Nullable Buffer[] tables;
+
+        /** {@link Host#failures} at the upload: any later one may have lost them. */
+        final int failures;
+
+        private final AtomicInteger holders = new AtomicInteger(1);
+
+        Upload(int count, int failures) {
+            tables = new Buffer[count];
+            this.failures = failures;
+        }
+
+        void release(Allocator allocator) {
+            if (holders.decrementAndGet() == 0) {
+                allocator.giveBack(tables);
+            }
+        }
+    }
+
     final Plan plan;
 
-    /** By step; null for a step that is no launch, or before its first run. */
+    /** By step; null for a step that is no launch. */
     final @Nullable Kernel[] kernels;
 
-    final @Nullable Buffer[] tables;
-    final @Nullable Buffer[] scratch;
+    /** Whether it has been used since the cache last looked. A lost update costs only a new plan. */
+    boolean used;
 
-    /** {@link Host#failures} when the tables were last known to be good. */
-    int failuresSeen;
+    private @Nullable Upload kept;
+    private boolean retired;
 
-    Prepared(Plan plan) {
+    Prepared(Plan plan, @Nullable Kernel[] kernels) {
         this.plan = plan;
-        kernels = new Kernel[plan.steps().size()];
-        tables = new Buffer[plan.tables().size()];
-        scratch = new Buffer[plan.scratchBytes().size()];
+        this.kernels = kernels;
     }
 
     long tableBytes() {
         long bytes = 0;
-        for (int i = 0; i < tables.length; i++) {
-            bytes += plan.tables().get(i).capacity();
+        for (ByteBuffer table : plan.tables()) {
+            bytes += table.capacity();
         }
         return bytes;
     }
 
-    static void giveBack(@Nullable Buffer[] buffers, Allocator allocator) {
-        for (int i = 0; i < buffers.length; i++) {
-            Buffer buffer = buffers[i];
-            if (buffer != null) {
-                buffers[i] = null;
-                allocator.giveBack(buffer);
+    /** The device memory that the tables hold. */
+    synchronized long uploadedBytes() {
+        long bytes = 0;
+        for (int i = 0; kept != null && i < kept.tables.length; i++) {
+            bytes += Objects.requireNonNull(kept.tables[i]).form.bytes();
+        }
+        return bytes;
+    }
+
+    /** Returns the tables for the caller to release, if they are uploaded and no failure has come since. */
+    synchronized @Nullable Upload hold(int failures) {
+        if (kept == null || kept.failures != failures) {
+            return null;
+        }
+        kept.holders.incrementAndGet();
+        return kept;
+    }
+
+    /** Keeps {@code upload} for later runs, or with null keeps none. */
+    void keep(@Nullable Upload upload, Allocator allocator) {
+        Upload replaced;
+        synchronized (this) {
+            replaced = kept;
+            kept = retired ? null : upload;
+            if (kept != null) {
+                kept.holders.incrementAndGet();
             }
         }
+        if (replaced != null) {
+            replaced.release(allocator);
+        }
+    }
+
+    /** Keeps no tables from now on, though another thread may still be about to run the plan. */
+    void retire(Allocator allocator) {
+        synchronized (this) {
+            retired = true;
+        }
+        keep(null, allocator);
     }
 }

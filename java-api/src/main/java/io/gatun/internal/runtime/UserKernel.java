@@ -6,6 +6,7 @@ import io.gatun.internal.plan.Argument;
 import io.gatun.internal.plan.KernelSpec;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Range;
+import io.gatun.internal.program.KernelCache;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,6 @@ public final class UserKernel {
 
     private final Engine engine;
     private final KernelSpec spec;
-    private Kernel kernel;
 
     public UserKernel(Engine engine, String source, String name) {
         if (source.indexOf(0) >= 0 || name.indexOf(0) >= 0 || source.isBlank()) {
@@ -28,7 +28,7 @@ public final class UserKernel {
         spec = KernelSpec.ofUser(source, name);
         engine.host.enter();
         try {
-            kernel = engine.kernels.get(spec, null);
+            engine.kernels.borrow(spec).close();
         } finally {
             engine.host.exit();
         }
@@ -37,8 +37,8 @@ public final class UserKernel {
     /** Takes views, {@link Argument.Local} sizes and boxed scalars. */
     public void launch(Range range, @Nullable Object[] values) {
         engine.host.enter();
-        try {
-            kernel = engine.kernels.get(spec, kernel);
+        try (KernelCache.Loan loan = engine.kernels.borrow(spec)) {
+            Kernel kernel = loan.kernel();
             List<Kernel.Parameter> parameters = kernel.parameters;
             if (values.length != parameters.size()) {
                 List<String> declared = parameters.stream()
@@ -49,26 +49,23 @@ public final class UserKernel {
             }
             Argument[] arguments = new Argument[values.length];
             List<View> views = new ArrayList<>();
-            bind(values, false, arguments, views);
+            bind(kernel, values, false, arguments, views);
             int firstOutput = views.size();
-            bind(values, true, arguments, views);
+            bind(kernel, values, true, arguments, views);
             View[] operands = views.toArray(new View[0]);
             engine.launcher.check(operands, firstOutput);
 
             Plan.Builder plan = new Plan.Builder();
             plan.allowInPlace();
-            plan.launch(spec, withGroups(range), List.of(arguments));
-            Prepared prepared = new Prepared(plan.build());
-            if (prepared.kernels.length > 0) {
-                prepared.kernels[0] = kernel;
-            }
+            plan.launch(spec, withGroups(kernel, range), List.of(arguments));
+            Prepared prepared = new Prepared(plan.build(), new Kernel[] {kernel});
             engine.launcher.run(prepared, operands, firstOutput, false);
         } finally {
             engine.exitAfterQueueing();
         }
     }
 
-    private void bind(@Nullable Object[] values, boolean written, Argument[] arguments, List<View> views) {
+    private void bind(Kernel kernel, @Nullable Object[] values, boolean written, Argument[] arguments, List<View> views) {
         for (int i = 0; i < values.length; i++) {
             Kernel.Parameter parameter = kernel.parameters.get(i);
             if (parameter.written() == written) {
@@ -77,7 +74,7 @@ public final class UserKernel {
         }
     }
 
-    private Range withGroups(Range range) {
+    private Range withGroups(Kernel kernel, Range range) {
         long[] required = kernel.requiredGroup;
         Range grouped = range;
         if (range.groupX() == 0 && required[0] != 0) {

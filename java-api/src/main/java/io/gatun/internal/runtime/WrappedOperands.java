@@ -27,16 +27,23 @@ final class WrappedOperands {
     private final Host host;
     private final Allocator allocator;
     private final Transfers transfers;
-    private final boolean zeroCopy;
     private final List<Buffer> copies = new ArrayList<>();
     private int usedSlots;
 
-    WrappedOperands(Host host, Allocator allocator, Transfers transfers, boolean zeroCopy) {
+    WrappedOperands(Host host, Allocator allocator, Transfers transfers) {
         this.host = host;
         this.allocator = allocator;
         this.transfers = transfers;
-        this.zeroCopy = zeroCopy;
         Arrays.fill(slots, MemorySegment.NULL);
+    }
+
+    static boolean isAny(View[] operands) {
+        for (View operand : operands) {
+            if (operand.storage.segment != null) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Returns the operands, with copies in the place of the wrapped ones that kernels cannot use where they are. */
@@ -80,22 +87,20 @@ final class WrappedOperands {
     }
 
     void release() {
-        Arrays.fill(slots, 0, usedSlots, MemorySegment.NULL);
-        usedSlots = 0;
         while (!copies.isEmpty()) {
             allocator.giveBack(copies.removeLast());
         }
     }
 
     private boolean takeSlot(Plan plan, int index, View view, MemorySegment memory) {
-        int alignment = Math.max(MIN_ALIGNMENT, view.layout().type().byteSize());
-        if (!zeroCopy || memory.address() % alignment != 0 || plan.needsBuffer(index, view.layout())) {
+        int alignment = Math.max(host.builtIn ? 1 : MIN_ALIGNMENT, view.layout().type().byteSize());
+        if (!transfers.zeroCopy || memory.address() % alignment != 0 || plan.needsBuffer(index, view.layout())) {
             return false;
         }
         if (find(memory) >= 0) {
             return true;
         }
-        for (int slot = 0; slot < usedSlots; slot++) {
+        for (int slot = 0; slot < usedSlots && !host.builtIn; slot++) {
             // OpenCL leaves two buffers over the same host memory undefined.
             if (slots[slot].asOverlappingSlice(memory).isPresent()) {
                 return false;

@@ -1,0 +1,4 @@
+package io.gatun.internal.memory;
+
+/** Device memory in bytes. */
+public record Usage(long live, long pooled, long budget) {}
