@@ -395,6 +395,10 @@
                   <!-- With the packages beneath it. -->
                   <exclude>io.gatun.internal</exclude>
                 </excludes>
+                <!-- The baseline's private classes may extend internals that have moved since. -->
+                <ignoreMissingClassesByRegularExpressions>
+                  <pattern>io\.gatun\.internal\..*</pattern>
+                </ignoreMissingClassesByRegularExpressions>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
