@@ -83,6 +83,23 @@
         </configuration>
       </plugin>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>baselines</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>cc</executable>
+              <commandlineArgs>-std=c11 -O2 -Wall -Wextra -shared -fPIC src/main/c/baselines.c -o "${project.build.outputDirectory}/io/gatun/benchmarks/measure/libbaselines.so"</commandlineArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>
     </plugins>

@@ -1,7 +1,7 @@
 """Times the benchmark rows in PyTorch, eager and compiled, on a CUDA device.
 
 Usage: torch_rows.py ROW=INPUT_SHAPE...    as in hypot=262144x768
-Prints "peer<TAB>row<TAB>median milliseconds", or "missing<TAB>reason" if it cannot run.
+Prints "peer<TAB>row<TAB>median milliseconds", or "peer<TAB>missing<TAB>reason" if it cannot run.
 """
 
 import multiprocessing
@@ -11,9 +11,18 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from typing import NamedTuple, NoReturn
 
 # The rows compile side by side, so none needs a pool of compilers of its own.
 os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = "1"
+PEERS = ("PyTorch eager", "torch.compile")
+
+
+def give_up(reason: str) -> NoReturn:
+    for peer in PEERS:
+        print(peer, "missing", reason, sep="\t")
+    sys.exit()
+
 
 try:
     import torch
@@ -22,8 +31,7 @@ try:
     from torch.linalg import vector_norm
     from torch.nn.functional import interpolate, normalize
 except ImportError as failure:
-    print(f"missing\t{failure} in {sys.executable}")
-    sys.exit()
+    give_up(f"{failure} in {sys.executable}")
 
 # Launch settings that were tuned while other processes used the GPU must not be reused for the timing.
 torch._inductor.config.autotune_local_cache = False
@@ -33,15 +41,69 @@ LATENCY_CALLS = 5000
 INPUT_SETS = 2
 WORKER_GPU_BYTES = 6 << 30
 
+SIDE, RESIZED_WIDTH, LEFT = 224, 398, 87
+# The columns that the crop's filter reaches. Resized column 85 starts at 410.05, so a resize can start there too.
+COLUMNS = slice(410, 1510)
+MARGIN = LEFT - 85
+THREE_LEVELS = 0.046
+
 
 def pool(tokens: Tensor, mask: Tensor) -> Tensor:
     weights = mask.unsqueeze(-1).to(tokens.dtype)
     return normalize((tokens * weights).sum(1) / weights.sum(1).clamp(min=1e-9), dim=-1)
 
 
-def preprocess(frames: Tensor, mean: Tensor, std: Tensor) -> Tensor:
-    resized = interpolate(frames.permute(0, 3, 1, 2).float(), size=(224, 398), mode="bicubic", antialias=True)
-    return (resized[..., 87 : 87 + 224] / 255 - mean) / std
+class Weights(NamedTuple):
+    """The bicubic filter as two matrices, and as the positions and values of their taps."""
+
+    across: Tensor
+    down: Tensor
+    taps: list[Tensor]
+
+
+def levels(x: Tensor) -> Tensor:
+    return x.round().clamp(0, 255)
+
+
+def by_taps(frames: Tensor, mean: Tensor, std: Tensor, weights: Weights) -> Tensor:
+    """Gatun's work: only the crop, a weighted sum across and then down, and whole levels after each."""
+    columns, column_weights, rows, row_weights = weights.taps
+    narrow = levels((frames[:, :, COLUMNS][:, :, columns] * column_weights[..., None]).sum(3)).byte()
+    resized = levels((narrow[:, rows] * row_weights[..., None, None]).sum(2))
+    return (resized.permute(0, 3, 1, 2).contiguous() - mean) / std
+
+
+def by_products(frames: Tensor, mean: Tensor, std: Tensor, weights: Weights) -> Tensor:
+    """The same sums as dense f16 matrix products."""
+    planes = frames[:, :, COLUMNS].permute(0, 3, 1, 2).to(torch.float16, memory_format=torch.contiguous_format)
+    return (levels(weights.down.T @ levels(planes @ weights.across)) - mean) / std
+
+
+def by_interpolate(frames: Tensor, mean: Tensor, std: Tensor, weights: Weights) -> Tensor:
+    """PyTorch's own resize, of the same columns. It does not round between its passes."""
+    scales = (SIDE / frames.shape[1], RESIZED_WIDTH / frames.shape[2])
+    planes = frames[:, :, COLUMNS].permute(0, 3, 1, 2).float()
+    resized = interpolate(planes, scale_factor=scales, mode="bicubic", antialias=True)
+    return (levels(resized[..., MARGIN : MARGIN + SIDE]).contiguous() - mean) / std
+
+
+def bicubic_weights(source: int, resized: int) -> Tensor:
+    """The weight of each source position (a row) in each resized one (a column)."""
+    identity = torch.eye(source, device="cuda")[None, None]
+    return interpolate(identity, size=(source, resized), mode="bicubic", antialias=True)[0, 0]
+
+
+def preprocess_inputs(shape: list[int]) -> list:
+    statistics_of_clip = [(0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711)]
+    mean, std = (255 * torch.tensor(values, device="cuda").view(1, 3, 1, 1) for values in statistics_of_clip)
+    across = bicubic_weights(shape[2], RESIZED_WIDTH)[COLUMNS, LEFT : LEFT + SIDE]
+    down = bicubic_weights(shape[1], SIDE)
+    taps = []
+    for weights in (across.T, down.T):
+        positions = weights.abs().topk(int(weights.count_nonzero(1).max())).indices.sort().values
+        taps += [positions, weights.gather(1, positions)]
+    frames = torch.randint(0, 256, shape, dtype=torch.uint8, device="cuda")
+    return [frames, mean, std, Weights(across.half().contiguous(), down.half(), taps)]
 
 
 ROWS: dict[str, Callable[..., Tensor]] = {
@@ -57,7 +119,6 @@ ROWS: dict[str, Callable[..., Tensor]] = {
     "resize-up": lambda x: interpolate(x, scale_factor=2, mode="bilinear"),
     "resize-odd": lambda x: interpolate(x, size=(487, 866), mode="bilinear"),
     "pool": pool,
-    "preprocess": preprocess,
     "latency": lambda x: normalize(x, dim=-1),
 }
 
@@ -66,11 +127,9 @@ def uniform(*shape: int) -> Tensor:
     return torch.empty(shape, device="cuda").uniform_(-1, 1)
 
 
-def make_inputs(row: str, shape: list[int]) -> list[Tensor]:
+def make_inputs(row: str, shape: list[int]) -> list:
     if row == "preprocess":
-        statistics_of_clip = [(0.48145466, 0.4578275, 0.40821073), (0.26862954, 0.26130258, 0.27577711)]
-        frames = torch.randint(0, 256, shape, dtype=torch.uint8, device="cuda")
-        return [frames] + [torch.tensor(values, device="cuda").view(1, 3, 1, 1) for values in statistics_of_clip]
+        return preprocess_inputs(shape)
     x = uniform(*shape)
     if row == "hypot":
         return [x, uniform(*shape)]
@@ -81,12 +140,18 @@ def make_inputs(row: str, shape: list[int]) -> list[Tensor]:
     return [x.half() if row.endswith("f16") else x]
 
 
-def compiled(row: str) -> Callable[..., Tensor]:
-    return torch.compile(ROWS[row], dynamic=False)
+def spellings(row: str) -> list[Callable[..., Tensor]]:
+    """The fastest counts, and the first is the reference for the others."""
+    return [by_taps, by_products, by_interpolate] if row == "preprocess" else [ROWS[row]]
+
+
+def compiled(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    return torch.compile(function, dynamic=False)
 
 
 def compile_into_cache(row: str, shape: list[int]) -> None:
-    compiled(row)(*make_inputs(row, shape))
+    for function in spellings(row):
+        compiled(function)(*make_inputs(row, shape))
     torch.cuda.synchronize()
     torch.cuda.empty_cache()
 
@@ -115,21 +180,28 @@ def host_millis(function: Callable[..., Tensor], sets: list[list[Tensor]]) -> fl
 def measure(row: str, shape: list[int]) -> None:
     sets = [make_inputs(row, shape) for _ in range(INPUT_SETS)]
     millis = host_millis if row == "latency" else device_millis
-    expected = ROWS[row](*sets[0])
-    for peer, function in (("PyTorch eager", ROWS[row]), ("torch.compile", compiled(row))):
-        try:
-            torch.testing.assert_close(function(*sets[0]), expected, rtol=2e-3, atol=1e-3)
-        except (AssertionError, RuntimeError) as failure:
-            print(f"{peer} failed on {row}: {failure}", file=sys.stderr)
-            continue
-        millis(function, sets)
-        print(peer, row, millis(function, sets), sep="\t", flush=True)
+    expected = spellings(row)[0](*sets[0])
+    tolerance = {"rtol": 0, "atol": THREE_LEVELS} if row == "preprocess" else {"rtol": 2e-3, "atol": 1e-3}
+    for peer, prepare in zip(PEERS, (lambda function: function, compiled)):
+        times = {}
+        for spelling in spellings(row):
+            function = prepare(spelling)
+            try:
+                torch.testing.assert_close(function(*sets[0]), expected, **tolerance)
+            except (AssertionError, RuntimeError) as failure:
+                print(f"{peer} failed on {row} ({spelling.__name__}): {failure}", file=sys.stderr)
+                continue
+            millis(function, sets)
+            times[spelling.__name__] = millis(function, sets)
+        if len(times) > 1:
+            print(f"{peer} on {row}, in ms: {times}", file=sys.stderr)
+        if times:
+            print(peer, row, min(times.values()), sep="\t", flush=True)
 
 
 def main() -> None:
     if not torch.cuda.is_available():
-        print("missing\tPyTorch finds no CUDA device")
-        return
+        give_up("PyTorch finds no CUDA device")
     pairs = (argument.split("=") for argument in sys.argv[1:])
     shapes = {row: [int(size) for size in shape.split("x")] for row, shape in pairs}
     if len(shapes) > 1:

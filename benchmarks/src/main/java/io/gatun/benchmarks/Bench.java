@@ -3,11 +3,12 @@ package io.gatun.benchmarks;
 import io.gatun.Device;
 import io.gatun.GatunException;
 import io.gatun.benchmarks.latency.CBaseline;
-import io.gatun.benchmarks.latency.LatencyBenchmark;
 import io.gatun.benchmarks.latency.LatencyReport;
 import io.gatun.benchmarks.latency.Startup;
-import io.gatun.benchmarks.measure.RowBenchmark;
+import io.gatun.benchmarks.measure.Devices;
 import io.gatun.benchmarks.measure.Sweep;
+import io.gatun.benchmarks.measure.Threads;
+import io.gatun.benchmarks.peers.GatunRun;
 import io.gatun.benchmarks.peers.Peer;
 import io.gatun.benchmarks.report.Chart;
 import io.gatun.benchmarks.report.Result;
@@ -20,6 +21,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +40,7 @@ import picocli.CommandLine.Spec;
         name = "./dev bench",
         sortOptions = false,
         usageHelpWidth = 110,
-        description = "Times Gatun's operators beside a plain copy and their peers.")
+        description = "Times Gatun's operators beside the fastest copy and their peers.")
 @SuppressWarnings("NullAway.Init")
 public final class Bench implements Callable<Integer> {
     @Parameters(
@@ -46,7 +49,9 @@ public final class Bench implements Callable<Integer> {
                     "The rows to run; all by default. With --sweep, parts of the points' names. With --chart, TSV files.")
     private List<String> names = new ArrayList<>();
 
-    @Option(names = "--quick", description = "Take fewer samples, and leave the peers out.")
+    @Option(
+            names = "--quick",
+            description = "Take fewer samples, and leave out the peers and the rows that compare threads.")
     private boolean quick;
 
     @Option(names = "--no-peers", description = "Leave the peers out.")
@@ -136,42 +141,64 @@ public final class Bench implements Callable<Integer> {
     }
 
     private void table() throws IOException {
-        List<Row> rows = names.isEmpty()
-                ? List.of(Row.values())
-                : names.stream().map(Row::named).distinct().toList();
+        List<Row> named = names.stream().map(Row::named).distinct().sorted().toList();
         Device device = announceDevice();
+        List<Row> rows = rows(device, named);
         List<Peer> peers = new ArrayList<>();
         for (Peer peer : quick || noPeers ? List.<Peer>of() : Peer.all(device, rows, baseline(device))) {
             peer.missing().ifPresentOrElse(why -> print(peer.title() + " is left out: " + why), () -> peers.add(peer));
         }
-        Table table = new Table(21, peers.stream().map(Peer::title).toList());
+        Table table = new Table(
+                22,
+                peers.stream().map(Peer::title).toList(),
+                peers.stream().filter(Peer::isRival).map(Peer::title).toList());
         if (!peers.isEmpty()) {
             print("A peer's column is its time over Gatun's: above 1, Gatun is faster.");
         }
         print(table.header());
-        List<Result> results = new ArrayList<>();
+        List<Row> memoryBound = rows.stream().filter(Row::isMemoryBound).toList();
+        Map<Row, Result> results = new EnumMap<>(Row.class);
         for (Row row : rows) {
-            Result own = row == Row.LATENCY ? LatencyBenchmark.measure(quick) : RowBenchmark.measure(row, quick);
+            Result own = GatunRun.measure(row, quick);
             Map<String, Double> times = new HashMap<>();
             peers.stream()
                     .filter(peer -> peer.offers(row))
                     .forEach(peer -> peer.millis(row).ifPresent(millis -> times.put(peer.title(), millis)));
-            results.add(own.withPeers(times));
-            print(table.line(results.getLast()));
-            save(device, table, results);
+            results.put(row, own.withPeers(times));
+            print(table.line(own.withPeers(times)));
+            save(device, table, List.copyOf(results.values()));
+            if (memoryBound.size() > 1 && row == memoryBound.getLast()) {
+                print(table.geometricMeans(
+                        memoryBound.stream().map(results::get).toList()));
+                print("");
+            }
         }
-        List<Result> averaged = results.stream()
-                .filter(result -> Row.named(result.row()).isAveraged())
-                .toList();
-        if (averaged.size() > 1) {
-            print(table.geometricMeans(averaged));
+        Result all = results.get(Row.PREPROCESS_32);
+        Result one = results.get(Row.PREPROCESS_32_1_THREAD);
+        if (all != null && one != null) {
+            print(Table.format(
+                    "A batch of 32 preprocesses runs %.2fx as fast on %d threads as on one.",
+                    one.millis() / all.millis(), Threads.ALL.count()));
         }
+    }
+
+    private List<Row> rows(Device device, List<Row> named) {
+        boolean threadsCanBeSet = Devices.isBuiltIn(device) || Devices.isPocl(device);
+        if (!threadsCanBeSet && named.stream().anyMatch(Row::comparesThreads)) {
+            throw new IllegalArgumentException(
+                    "the rows that compare threads need the built-in device or PoCL, not " + device);
+        }
+        return !named.isEmpty()
+                ? named
+                : Arrays.stream(Row.values())
+                        .filter(row -> !row.comparesThreads() || (threadsCanBeSet && !quick))
+                        .toList();
     }
 
     private void sweep() throws IOException {
         List<SweepPoint> points = Sweep.points(Device.preferred(), names);
         Device device = announceDevice();
-        Table table = new Table(44, List.of());
+        Table table = new Table(44, List.of(), List.of());
         print(table.header());
         List<Result> results = new ArrayList<>();
         for (SweepPoint point : points) {
@@ -214,12 +241,16 @@ public final class Bench implements Callable<Integer> {
     /** After each result, so that a run that is cut short keeps what it measured. */
     private void save(Device device, Table table, List<Result> results) throws IOException {
         if (tsv != null) {
-            Tsv.write(tsv, device.name(), table.peers(), results);
+            Tsv.write(tsv, device.name(), table, results);
         }
     }
 
     private Device announceDevice() {
         Device device = Device.preferred();
+        if (System.getProperty("gatun.threads") != null && !Devices.isBuiltIn(device)) {
+            throw new IllegalArgumentException(
+                    "gatun.threads would hold back the peers, and not " + device + "; use taskset");
+        }
         print(device.name() + " (" + device.platform() + "), "
                 + Runtime.getRuntime().availableProcessors() + " host cores, Java "
                 + Runtime.version().feature());

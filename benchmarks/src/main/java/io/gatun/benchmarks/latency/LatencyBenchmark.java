@@ -7,6 +7,7 @@ import io.gatun.Tensor;
 import io.gatun.benchmarks.measure.Jmh;
 import io.gatun.benchmarks.measure.PlainCopy;
 import io.gatun.benchmarks.report.Result;
+import io.gatun.benchmarks.work.Baseline;
 import io.gatun.benchmarks.work.RandomData;
 import io.gatun.benchmarks.work.Reference;
 import io.gatun.benchmarks.work.Row;
@@ -159,7 +160,12 @@ public class LatencyBenchmark {
     public static Result measure(boolean quick) {
         double millis = medianMillis("normalizeAndWait", quick);
         double copyMillis = medianMillis("copyAndWait", quick);
-        return new Result(Row.LATENCY.label(), millis, Row.LATENCY.work(false).bytes(), copyMillis / millis, Map.of());
+        return new Result(
+                Row.LATENCY.label(),
+                millis,
+                Row.LATENCY.work(false).bytes(),
+                Map.of(Baseline.KERNEL, copyMillis),
+                Map.of());
     }
 
     private static double medianMillis(String method, boolean quick) {

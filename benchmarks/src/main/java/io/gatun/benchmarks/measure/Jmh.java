@@ -20,7 +20,7 @@ public final class Jmh {
     public static final String VECTOR_API = "--add-modules=" + VECTOR_MODULE;
 
     /** JMH uses {@code Unsafe}, which newer JVMs warn of in every fork. */
-    static final List<String> QUIET =
+    public static final List<String> QUIET =
             Runtime.version().feature() >= 23 ? List.of("--sun-misc-unsafe-memory-access=allow") : List.of();
 
     private Jmh() {}

@@ -28,7 +28,7 @@ public final class Processes {
         return output(new ProcessBuilder(command));
     }
 
-    static List<String> output(ProcessBuilder program) {
+    public static List<String> output(ProcessBuilder program) {
         try {
             Process process =
                     program.redirectError(ProcessBuilder.Redirect.INHERIT).start();

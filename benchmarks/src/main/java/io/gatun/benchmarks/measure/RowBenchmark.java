@@ -2,9 +2,8 @@ package io.gatun.benchmarks.measure;
 
 import io.gatun.benchmarks.report.Result;
 import io.gatun.benchmarks.work.Row;
-import io.gatun.benchmarks.work.Work;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -17,65 +16,52 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 
-/** A row of the table, and the copy that moves as many bytes. */
+/** A row of the table, or one of the baselines that move as many bytes. */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @SuppressWarnings("NullAway.Init")
 public class RowBenchmark {
     /** Kept between rounds, so that each goes on where the last stopped in the rotation. */
-    private static final Map<Work, Trial> TRIALS = new HashMap<>();
+    private static final Map<Row, Contest> CONTESTS = new EnumMap<>(Row.class);
 
-    @Param({
-        "HYPOT", "LENGTH_3", "LENGTH_ROWS", "NORMALIZE_ROWS", "NORMALIZE_ROWS_F16", "NORMALIZE_CHANNELS",
-        "MEAN_COLUMNS", "MEAN_SPATIAL", "RESIZE_UP", "RESIZE_ODD", "POOL", "PREPROCESS"
-    })
+    @Param("HYPOT")
     public Row row;
 
-    private Trial operator;
-    private Trial copy;
+    /** A position among {@link Contest#trials}. */
+    @Param("0")
+    public int turn;
+
+    private Trial trial;
 
     @Setup
     public void prepare() {
-        Work work = row.work(Workbench.shared().isGpu());
-        operator = trial(row.label(), work);
-        copy = trial("the copy kernel", Work.Copy.moving(work.bytes()));
+        trial = contest(row).trials.get(turn);
     }
 
     @Benchmark
-    public void operator() {
-        operator.call();
+    public void call() {
+        trial.call();
     }
 
-    @Benchmark
-    public void copy() {
-        copy.call();
-    }
-
-    /** Takes the copy and the row in turns, because a machine's speed drifts. */
     public static Result measure(Row row, boolean quick) {
-        RowBenchmark checked = new RowBenchmark();
-        checked.row = row;
-        checked.prepare();
-        Work work = row.work(Workbench.shared().isGpu());
-        double[] rounds = new double[2 * (quick ? 3 : 7)];
-        Arrays.setAll(rounds, i -> round(row, i % 2 == 0 ? "copy" : "operator", quick ? 80 : 150));
-        if (row == Row.COPY) {
-            return new Result(row.label(), Samples.median(rounds), work.bytes(), 1, Map.of());
-        }
-        return Result.besideCopy(
-                row.label(), work, Samples.alternateMedian(rounds, 1), Samples.alternateMedian(rounds, 0));
+        int turns = contest(row).trials.size();
+        double[] rounds = new double[turns * (quick ? 3 : 7)];
+        Arrays.setAll(rounds, i -> round(row, i % turns, quick ? 50 : 150));
+        return contest(row).result(rounds);
     }
 
-    private static double round(Row row, String method, long millis) {
-        ChainedOptionsBuilder options =
-                Jmh.options(RowBenchmark.class, method, 0, millis).param("row", row.name());
+    private static double round(Row row, int turn, long millis) {
+        ChainedOptionsBuilder options = Jmh.options(RowBenchmark.class, "call", 0, millis)
+                .param("row", row.name())
+                .param("turn", String.valueOf(turn));
         return Workbench.shared().usesDeviceClock()
                 ? Samples.median(DeviceClock.time(() -> Jmh.run(options)))
                 : Jmh.median(options);
     }
 
-    private static Trial trial(String name, Work work) {
-        return TRIALS.computeIfAbsent(work, _ -> new Trial(Workbench.shared(), name, work, 0));
+    private static Contest contest(Row row) {
+        return CONTESTS.computeIfAbsent(
+                row, _ -> new Contest(row.label(), row.work(Workbench.shared().isGpu()), 0));
     }
 }

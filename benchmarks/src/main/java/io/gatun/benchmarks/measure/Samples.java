@@ -25,9 +25,9 @@ public final class Samples {
         return (System.nanoTime() - start) / 1e6;
     }
 
-    /** The median of every second sample, from {@code first} on. */
-    static double alternateMedian(double[] samples, int first) {
-        return median(IntStream.iterate(first, i -> i < samples.length, i -> i + 2)
+    /** The median of every {@code step}th sample, from {@code first} on. */
+    static double median(double[] samples, int first, int step) {
+        return median(IntStream.iterate(first, i -> i < samples.length, i -> i + step)
                 .mapToDouble(i -> samples[i])
                 .toArray());
     }

@@ -1,8 +1,10 @@
 package io.gatun.benchmarks.measure;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** A temporary folder, which is deleted with its contents on closing. */
@@ -15,6 +17,14 @@ public final class Scratch implements AutoCloseable {
 
     public Path file(String name) {
         return folder.resolve(name);
+    }
+
+    /** Copies a resource of {@code owner}'s package here. */
+    public Path extract(Class<?> owner, String name) throws IOException {
+        try (InputStream bytes = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
+            Files.copy(bytes, file(name));
+        }
+        return file(name);
     }
 
     @Override

@@ -3,7 +3,6 @@ package io.gatun.benchmarks.measure;
 import io.gatun.Device;
 import io.gatun.benchmarks.report.Result;
 import io.gatun.benchmarks.work.SweepPoint;
-import io.gatun.benchmarks.work.Work;
 import java.util.Arrays;
 import java.util.List;
 
@@ -26,22 +25,18 @@ public final class Sweep {
                 .toList();
     }
 
-    /** Calls the copy and the point in turns. */
+    /** Calls the baselines and the point in turns. */
     public static Result measure(SweepPoint point, boolean quick) {
-        Workbench bench = Workbench.shared();
-        List<Trial> pair = List.of(
-                new Trial(
-                        bench, "the copy kernel", Work.Copy.moving(point.work().bytes()), 0),
-                new Trial(bench, point.label(), point.work(), point.skew()));
-        double[] wall = new double[2 * (quick ? 3 : 11)];
-        Runnable calls = () -> Arrays.setAll(wall, i -> Samples.millis(pair.get(i % 2)::call));
+        Contest contest = new Contest(point.label(), point.work(), point.skew());
+        int turns = contest.trials.size();
+        double[] wall = new double[turns * (quick ? 3 : 11)];
+        Runnable calls = () -> Arrays.setAll(wall, i -> Samples.millis(contest.trials.get(i % turns)::call));
         double[] times = wall;
-        if (bench.usesDeviceClock()) {
+        if (Workbench.shared().usesDeviceClock()) {
             times = DeviceClock.time(calls);
         } else {
             calls.run();
         }
-        return Result.besideCopy(
-                point.label(), point.work(), Samples.alternateMedian(times, 1), Samples.alternateMedian(times, 0));
+        return contest.result(times);
     }
 }

@@ -4,6 +4,7 @@ import io.gatun.Access;
 import io.gatun.DType;
 import io.gatun.Mapping;
 import io.gatun.Tensor;
+import io.gatun.benchmarks.work.Baseline;
 import io.gatun.benchmarks.work.Operand;
 import io.gatun.benchmarks.work.Reference;
 import io.gatun.benchmarks.work.Slots;
@@ -13,6 +14,7 @@ import io.gatun.ops.Normalize;
 import io.gatun.ops.Ops;
 import io.gatun.ops.Preprocess;
 import io.gatun.ops.Resize;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -28,6 +30,22 @@ public final class Trial {
         slots = new Slots(work, bench.isGpu(), skew);
         launches = IntStream.range(0, slots.count()).mapToObj(this::launch).toList();
         check(name, launches.size() - 1);
+    }
+
+    private Trial(Workbench bench, Baseline loop, Work.Copy operands) {
+        this.bench = bench;
+        slots = new Slots(operands, false, 0);
+        launches = IntStream.range(0, slots.count())
+                .mapToObj(set -> HostLoops.bind(loop, hostInput(set), hostOutput(set)))
+                .toList();
+        HostLoops.check(loop, hostInput(launches.size() - 1), hostOutput(launches.size() - 1));
+    }
+
+    /** A baseline that moves about {@code bytes}. */
+    static Trial of(Workbench bench, Baseline baseline, long bytes) {
+        return baseline == Baseline.KERNEL
+                ? new Trial(bench, "the copy kernel", baseline.operands(bytes), 0)
+                : new Trial(bench, baseline, baseline.operands(bytes));
     }
 
     /** Runs the work on the next set of operands, and waits for it. */
@@ -95,6 +113,16 @@ public final class Trial {
     private Tensor output(int set) {
         Operand operand = slots.work().output();
         return view(bench.outputs(operand.dtype()), slots.output(set), operand);
+    }
+
+    private MemorySegment hostInput(int set) {
+        return bench.hostMemory(
+                Access.READ, slots.input(set, 0), slots.work().output().count());
+    }
+
+    private MemorySegment hostOutput(int set) {
+        return bench.hostMemory(
+                Access.WRITE, slots.output(set), slots.work().output().count());
     }
 
     private static Tensor view(Tensor buffer, long first, Operand operand) {

@@ -6,9 +6,13 @@ import io.gatun.DType;
 import io.gatun.Device;
 import io.gatun.Mapping;
 import io.gatun.Tensor;
+import io.gatun.benchmarks.work.Baseline;
 import io.gatun.benchmarks.work.RandomData;
 import io.gatun.benchmarks.work.Slots;
+import io.gatun.benchmarks.work.Work;
+import java.lang.foreign.MemorySegment;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +27,7 @@ public final class Workbench {
     private final boolean usesDeviceClock;
     private final Map<DType, Tensor> inputs = new EnumMap<>(DType.class);
     private final Map<DType, Tensor> outputs = new EnumMap<>(DType.class);
+    private final Map<Access, MemorySegment> hostMemory = new EnumMap<>(Access.class);
 
     private Workbench(Device device) {
         usesDeviceClock = device.isGpu() || Boolean.getBoolean("gatun.profile");
@@ -47,6 +52,28 @@ public final class Workbench {
 
     boolean usesDeviceClock() {
         return usesDeviceClock;
+    }
+
+    /** The loops on the host are left out where calls are timed by the device's clock, which cannot see them. */
+    List<Baseline> baselines(Work work) {
+        return usesDeviceClock
+                ? List.of(Baseline.KERNEL)
+                : Baseline.of(work).stream()
+                        .filter(baseline -> baseline == Baseline.KERNEL || HostLoops.supports(baseline))
+                        .toList();
+    }
+
+    /** Floats that stay mapped, to read or to write. They are the device's, so their pages are like the rows'. */
+    MemorySegment hostMemory(Access access, long first, long count) {
+        MemorySegment all = hostMemory.computeIfAbsent(access, _ -> {
+            long floats = Slots.capacity(DType.F32, false) + HostLoops.ALIGNMENT;
+            MemorySegment mapped = context.allocate(DType.F32, floats)
+                    .mapShared(Access.READ_WRITE)
+                    .segment();
+            RandomData.fill(mapped, DType.F32, 0);
+            return mapped.asSlice(Math.floorMod(-mapped.address(), HostLoops.ALIGNMENT));
+        });
+        return all.asSlice(first * Float.BYTES, count * Float.BYTES);
     }
 
     Tensor inputs(DType dtype) {

@@ -31,9 +31,8 @@ public enum HostPeer implements Peer {
     @Override
     public boolean offers(Row row) {
         return switch (row) {
-            case PREPROCESS -> this == ONNX_RUNTIME;
             case NORMALIZE_ROWS_F16, NORMALIZE_CHANNELS, POOL -> this != OPENCV;
-            default -> true;
+            default -> !row.isPreprocess() || this == ONNX_RUNTIME;
         };
     }
 
@@ -55,8 +54,9 @@ public enum HostPeer implements Peer {
         ChainedOptionsBuilder options = Jmh.options(PeerBenchmark.class, "call", 1000, 1000)
                 .param("peer", name())
                 .param("row", row.name());
-        return OptionalDouble.of(
-                Jmh.median(this == VECTOR_API ? Jmh.forked(options, Jmh.VECTOR_API) : Jmh.forked(options)));
+        String threads = Threads.of(row).jvmOption();
+        return OptionalDouble.of(Jmh.median(
+                this == VECTOR_API ? Jmh.forked(options, threads, Jmh.VECTOR_API) : Jmh.forked(options, threads)));
     }
 
     /** Turns each set of operands into a call. */

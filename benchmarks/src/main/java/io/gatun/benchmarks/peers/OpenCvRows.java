@@ -23,6 +23,7 @@ final class OpenCvRows {
     OpenCvRows(Work work) {
         this.work = work;
         OpenCV.loadLocally();
+        Core.setNumThreads(Threads.ALL.count());
     }
 
     Runnable bind(HostOperands operands) {

@@ -2,6 +2,7 @@ package io.gatun.benchmarks.peers;
 
 import io.gatun.Device;
 import io.gatun.benchmarks.latency.CBaseline;
+import io.gatun.benchmarks.measure.Threads;
 import io.gatun.benchmarks.work.Row;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +12,11 @@ import java.util.OptionalDouble;
 /** Another way to do the rows' work. */
 public interface Peer {
     String title();
+
+    /** Whether the peer is another library, and not Gatun's own kernels run in another way. */
+    default boolean isRival() {
+        return true;
+    }
 
     /** Whether the peer has a natural way to do the row's work. */
     boolean offers(Row row);
@@ -26,11 +32,15 @@ public interface Peer {
         List<Peer> peers = new ArrayList<>();
         if (device.isGpu()) {
             Script torch = new Script("torch_rows.py", rows, true);
-            peers.add(torch.peer("PyTorch eager"));
-            peers.add(torch.peer("torch.compile"));
+            peers.add(torch.peer("PyTorch eager", _ -> true));
+            peers.add(torch.peer("torch.compile", _ -> true));
         } else {
             peers.addAll(List.of(HostPeer.values()));
-            peers.add(new Script("pillow_rows.py", List.of(Row.PREPROCESS), false).peer("Pillow"));
+            Script python = new Script("preprocess_rows.py", rows, false);
+            peers.add(python.peer("torchvision", Row::isPreprocess));
+            // Pillow cannot share one frame among threads.
+            peers.add(python.peer(
+                    "Pillow", row -> row.isPreprocess() && (row != Row.PREPROCESS || Threads.ALL.count() == 1)));
         }
         peers.add(new RawLaunch(baseline));
         peers.removeIf(peer -> rows.stream().noneMatch(peer::offers));

@@ -13,6 +13,11 @@ record RawLaunch(CBaseline baseline) implements Peer {
     }
 
     @Override
+    public boolean isRival() {
+        return false;
+    }
+
+    @Override
     public boolean offers(Row row) {
         return row == Row.LATENCY;
     }

@@ -2,20 +2,19 @@ package io.gatun.benchmarks.peers;
 
 import io.gatun.benchmarks.measure.Processes;
 import io.gatun.benchmarks.measure.Scratch;
+import io.gatun.benchmarks.measure.Threads;
 import io.gatun.benchmarks.work.Row;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.Predicate;
 
-/** A Python script among the resources, which times its rows for one or more peers in a single run. */
+/** A Python script among the resources, which times its rows for one or more peers at once. */
 final class Script {
     private static final String PYTHON = System.getenv().getOrDefault("PYTHON", "python3");
 
@@ -30,7 +29,7 @@ final class Script {
         this.gpu = gpu;
     }
 
-    Peer peer(String title) {
+    Peer peer(String title, Predicate<Row> offered) {
         return new Peer() {
             @Override
             public String title() {
@@ -39,13 +38,14 @@ final class Script {
 
             @Override
             public boolean offers(Row row) {
-                return rows.contains(row);
+                return offered.test(row);
             }
 
             @Override
             public Optional<String> missing() {
                 try {
-                    return after("missing\t", List.of()).map(why -> why + "; PYTHON names another interpreter");
+                    return after(title + "\tmissing\t", List.of())
+                            .map(why -> why + "; PYTHON names another interpreter");
                 } catch (UncheckedIOException | IllegalStateException failure) {
                     return Optional.of(String.valueOf(failure.getMessage()));
                 }
@@ -53,7 +53,9 @@ final class Script {
 
             @Override
             public OptionalDouble millis(Row row) {
-                return after(title + "\t" + row.label() + "\t", rows).stream()
+                // A GPU's rows compile side by side. A CPU's speed drifts, so each of its rows is timed right after
+                // Gatun's.
+                return after(title + "\t" + row.label() + "\t", gpu ? rows : List.of(row)).stream()
                         .mapToDouble(Double::parseDouble)
                         .findFirst();
             }
@@ -68,11 +70,12 @@ final class Script {
     }
 
     private List<String> run(List<Row> timed) {
-        try (Scratch scratch = new Scratch();
-                InputStream text = Objects.requireNonNull(Script.class.getResourceAsStream(file), file)) {
-            Files.copy(text, scratch.file(file));
-            List<String> command =
-                    new ArrayList<>(List.of(PYTHON, scratch.file(file).toString()));
+        try (Scratch scratch = new Scratch()) {
+            List<String> command = new ArrayList<>(
+                    List.of(PYTHON, scratch.extract(Script.class, file).toString()));
+            if (!gpu && !timed.isEmpty()) {
+                command.add(String.valueOf(Threads.of(timed.getFirst()).count()));
+            }
             timed.forEach(row -> command.add(
                     row.label() + "=" + row.work(gpu).inputs().getFirst().dimensions()));
             return Processes.output(command);

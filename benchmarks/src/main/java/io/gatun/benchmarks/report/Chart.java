@@ -3,6 +3,7 @@ package io.gatun.benchmarks.report;
 import static io.gatun.benchmarks.report.Table.format;
 
 import io.gatun.benchmarks.work.Row;
+import java.util.Arrays;
 import java.util.List;
 
 /** An SVG bar chart of each row's share of copy, with one colour for each device. */
@@ -25,7 +26,9 @@ public final class Chart {
         List<String> rows = series.stream()
                 .flatMap(shares -> shares.byRow().keySet().stream())
                 .distinct()
-                .filter(row -> !row.equals(Row.COPY.label()) && !row.equals(Row.LATENCY.label()))
+                .filter(row -> Arrays.stream(Row.values())
+                        .noneMatch(
+                                other -> !other.isMemoryBound() && other.label().equals(row)))
                 .toList();
         double largest = series.stream()
                 .flatMap(shares -> rows.stream().map(row -> shares.byRow().getOrDefault(row, 0.0)))
@@ -37,7 +40,7 @@ public final class Chart {
         int pitch = BAR * series.size() + GAP;
         int bottom = top + pitch * rows.size();
 
-        text(left, LINE, "start", "Speed as a share of a plain copy of the same bytes");
+        text(left, LINE, "start", "Speed as a share of the fastest copy of the same bytes");
         for (int quarter = 0; quarter <= quarters; quarter += Math.ceilDiv(quarters, 12)) {
             box(left + scale * quarter / 4, top - GAP, 1, bottom - top + GAP, quarter == 4 ? "#555" : "#ddd");
             text(left + scale * quarter / 4, bottom + BAR, "middle", Table.percent(quarter / 4.0));

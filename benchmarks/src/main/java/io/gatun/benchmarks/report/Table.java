@@ -9,34 +9,45 @@ import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
 
-/** The lines of the printed table. */
-public record Table(int labelWidth, List<String> peers) {
+/**
+ * The lines of the printed table.
+ *
+ * @param rivals the peers that are other libraries, among which each row's strongest is found
+ */
+public record Table(int labelWidth, List<String> peers, List<String> rivals) {
     private static final int COLUMN = 10;
 
     public String header() {
-        return line("row", "ms", "GB/s", "share of copy", peer -> peer);
+        return format(ownCells(), "row", "ms", "GB/s", "share of copy", "fastest copy", "share of read")
+                + peerCells(peer -> peer, "strongest peer");
     }
 
     public String line(Result result) {
-        return line(
-                result.row(),
-                format("%.4f", result.millis()),
-                format("%.1f", result.gigabytesPerSecond()),
-                percent(result.shareOfCopy()),
-                peer -> ratio(result.ratio(peer)));
+        return format(
+                        ownCells(),
+                        result.row(),
+                        format(result.millis() < 0.01 ? "%.6f" : "%.4f", result.millis()),
+                        format("%.1f", result.gigabytesPerSecond()),
+                        percent(result.shareOfCopy()),
+                        result.fastestCopy().getKey().label(),
+                        result.shareOfRead().isPresent()
+                                ? percent(result.shareOfRead().getAsDouble())
+                                : "-")
+                + peerCells(
+                        peer -> ratio(result.ratio(peer)),
+                        ratio(result.ratioToStrongest(rivals))
+                                + result.strongest(rivals)
+                                        .map(peer -> " " + peer)
+                                        .orElse(""));
     }
 
-    /** A peer's mean is over the rows that it has; their number follows it unless that is all of them. */
     public String geometricMeans(List<Result> results) {
         double share =
                 geometricMean(results.stream().mapToDouble(Result::shareOfCopy)).orElseThrow();
-        return line("geometric mean of " + results.size(), "", "", percent(share), peer -> {
-            double[] ratios = results.stream()
-                    .flatMapToDouble(result -> result.ratio(peer).stream())
-                    .toArray();
-            boolean partial = ratios.length > 0 && ratios.length < results.size();
-            return ratio(geometricMean(Arrays.stream(ratios))) + (partial ? " (" + ratios.length + ")" : "");
-        });
+        return format(ownCells(), "geometric mean of " + results.size(), "", "", percent(share), "", "")
+                + peerCells(
+                        peer -> meanRatio(results, result -> result.ratio(peer)),
+                        meanRatio(results, result -> result.ratioToStrongest(rivals)));
     }
 
     public static String worst(List<Result> results) {
@@ -55,13 +66,26 @@ public record Table(int labelWidth, List<String> peers) {
         return String.format(Locale.ROOT, pattern, values);
     }
 
-    private String line(String label, String millis, String rate, String share, Function<String, String> peerCell) {
-        StringBuilder line =
-                new StringBuilder(format("%-" + labelWidth + "s %9s %8s %14s", label, millis, rate, share));
+    private String ownCells() {
+        return "%-" + labelWidth + "s %9s %8s %14s %13s %14s";
+    }
+
+    private String peerCells(Function<String, String> cell, String strongest) {
+        StringBuilder line = new StringBuilder();
         for (String peer : peers) {
-            line.append(format("  %" + Math.max(COLUMN, peer.length()) + "s", peerCell.apply(peer)));
+            line.append(format("  %" + Math.max(COLUMN, peer.length()) + "s", cell.apply(peer)));
         }
-        return line.toString();
+        return line + (rivals.isEmpty() ? "" : "  " + strongest);
+    }
+
+    /** The mean is over the rows that have a ratio; their number follows it unless that is all of them. */
+    private static String meanRatio(List<Result> results, Function<Result, OptionalDouble> ratio) {
+        double[] ratios = results.stream()
+                .map(ratio)
+                .flatMapToDouble(OptionalDouble::stream)
+                .toArray();
+        boolean partial = ratios.length > 0 && ratios.length < results.size();
+        return ratio(geometricMean(Arrays.stream(ratios))) + (partial ? " (" + ratios.length + ")" : "");
     }
 
     private static String ratio(OptionalDouble ratio) {

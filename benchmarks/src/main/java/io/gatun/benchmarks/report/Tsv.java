@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalDouble;
 
 /** Results as tab-separated values, under a header. */
 public final class Tsv {
@@ -20,9 +21,10 @@ public final class Tsv {
     private Tsv() {}
 
     /** A peer has two columns, which are empty where it cannot do the row's work. */
-    public static void write(Path file, String device, List<String> peers, List<Result> results) throws IOException {
+    public static void write(Path file, String device, Table table, List<Result> results) throws IOException {
         List<String> header = new ArrayList<>(COLUMNS);
-        for (String peer : peers) {
+        header.addAll(List.of("fastest_copy", "share_of_read", "strongest_peer", "strongest_ratio"));
+        for (String peer : table.peers()) {
             String key = peer.toLowerCase(Locale.ROOT).replaceAll("\\W+", "_");
             header.addAll(List.of(key + "_ms", key + "_ratio"));
         }
@@ -33,11 +35,15 @@ public final class Tsv {
                     number(result.millis()),
                     number(result.shareOfCopy()),
                     number(result.gigabytesPerSecond()),
-                    device.replaceAll("\\s", " ")));
-            for (String peer : peers) {
+                    device.replaceAll("\\s", " "),
+                    result.fastestCopy().getKey().label(),
+                    number(result.shareOfRead()),
+                    result.strongest(table.rivals()).orElse(""),
+                    number(result.ratioToStrongest(table.rivals()))));
+            for (String peer : table.peers()) {
                 Double millis = result.peerMillis().get(peer);
                 cells.add(millis == null ? "" : number(millis));
-                cells.add(millis == null ? "" : number(millis / result.millis()));
+                cells.add(number(result.ratio(peer)));
             }
             lines.add(String.join("\t", cells));
         }
@@ -66,7 +72,11 @@ public final class Tsv {
         return new Shares(lines.get(1).get(COLUMNS.indexOf("device")), shares);
     }
 
+    private static String number(OptionalDouble value) {
+        return value.isPresent() ? number(value.getAsDouble()) : "";
+    }
+
     private static String number(double value) {
-        return Table.format("%.5f", value);
+        return Table.format("%.6f", value);
     }
 }

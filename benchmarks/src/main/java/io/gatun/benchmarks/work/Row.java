@@ -24,6 +24,9 @@ public enum Row {
     RESIZE_ODD,
     POOL,
     PREPROCESS,
+    PREPROCESS_1_THREAD,
+    PREPROCESS_32,
+    PREPROCESS_32_1_THREAD,
     LATENCY;
 
     public static Row named(String label) {
@@ -38,9 +41,22 @@ public enum Row {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    /** Whether the row counts towards the geometric means. */
-    public boolean isAveraged() {
-        return this != COPY && this != LATENCY;
+    /** Only these rows count towards the geometric means. */
+    public boolean isMemoryBound() {
+        return this != COPY && this != LATENCY && !isPreprocess();
+    }
+
+    public boolean isPreprocess() {
+        return work(false) instanceof Work.Clip;
+    }
+
+    public boolean isOnOneThread() {
+        return this == PREPROCESS_1_THREAD || this == PREPROCESS_32_1_THREAD;
+    }
+
+    /** Whether the row is there to show how a CPU's threads add up. */
+    public boolean comparesThreads() {
+        return isPreprocess() && this != PREPROCESS;
     }
 
     public Work work(boolean gpu) {
@@ -58,7 +74,8 @@ public enum Row {
             case RESIZE_UP -> new Work.Linear(f32(gpu ? 32 : 4, 256, 64, 64), false, 128, 128);
             case RESIZE_ODD -> new Work.Linear(f32(gpu ? 32 : 4, 3, 720, 1280), false, 487, 866);
             case POOL -> new Work.Pool(gpu ? 512 : 64, 256, 768);
-            case PREPROCESS -> new Work.Clip(gpu ? 32 : 1);
+            case PREPROCESS, PREPROCESS_1_THREAD -> new Work.Clip(gpu ? 32 : 1);
+            case PREPROCESS_32, PREPROCESS_32_1_THREAD -> new Work.Clip(32);
             case LATENCY -> new Reduce(Kind.NORMALIZE, f32(1, 768), 1, 2);
         };
     }

@@ -14,7 +14,12 @@ public record Slots(Work work, boolean gpu, int skew) {
 
     /** The elements in a buffer: enough for the largest row, and several times a last-level cache. */
     public static long capacity(DType dtype, boolean gpu) {
-        long mebibytes = dtype == DType.I64 ? 2 : !gpu ? 260 : dtype == DType.F32 ? 1600 : 640;
+        long mebibytes = switch (dtype) {
+            case I64 -> 2;
+            case U8 -> gpu ? 640 : 400;
+            case F32 -> gpu ? 1600 : 260;
+            default -> gpu ? 640 : 260;
+        };
         return (mebibytes << 20) / dtype.byteSize();
     }
 

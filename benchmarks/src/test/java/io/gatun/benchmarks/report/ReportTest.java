@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.gatun.benchmarks.work.Baseline;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -16,10 +17,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ReportTest {
-    private static final List<String> PEERS = List.of("torch.compile");
+    private static final Table TABLE =
+            new Table(21, List.of("A", "torch.compile", "PoCL"), List.of("A", "torch.compile"));
     private static final List<Result> RESULTS = List.of(
-            new Result("hypot", 2, 8_000_000, 0.25, Map.of("torch.compile", 3.0)),
-            new Result("pool", 1, 1_000_000, 1, Map.of()));
+            new Result(
+                    "hypot",
+                    2,
+                    8_000_000,
+                    Map.of(Baseline.KERNEL, 1.0, Baseline.MEMCPY, 0.5),
+                    Map.of("A", 8.0, "torch.compile", 3.0, "PoCL", 1.0)),
+            new Result("pool", 1, 1_000_000, Map.of(Baseline.KERNEL, 1.0, Baseline.READ, 0.8), Map.of("A", 6.0)));
 
     @TempDir
     Path folder;
@@ -28,16 +35,31 @@ class ReportTest {
     void tsvStartsWithRowTimeAndShare() throws IOException {
         assertEquals(
                 List.of(
-                        "row\tms\tshare_of_copy\tgb_per_s\tdevice\ttorch_compile_ms\ttorch_compile_ratio",
-                        "hypot\t2.00000\t0.25000\t4.00000\tA <&> B\t3.00000\t1.50000",
-                        "pool\t1.00000\t1.00000\t1.00000\tA <&> B\t\t"),
-                Files.readAllLines(saved()));
+                        "row,ms,share_of_copy,gb_per_s,device,fastest_copy,share_of_read,strongest_peer,strongest_ratio,"
+                                + "a_ms,a_ratio,torch_compile_ms,torch_compile_ratio,pocl_ms,pocl_ratio",
+                        "hypot,2,0.25,4,A <&> B,memcpy,,torch.compile,1.5,8,4,3,1.5,1,0.5",
+                        "pool,1,1,1,A <&> B,kernel,0.8,A,6,6,6,,,,"),
+                Files.readString(saved())
+                        .replace('\t', ',')
+                        .replaceAll("\\.?0{4,}", "")
+                        .lines()
+                        .toList());
+    }
+
+    @Test
+    void aRowIsJudgedByItsFastestCopyAndItsStrongestRival() {
+        assertEquals(
+                "hypot 2.0000 4.0 25% memcpy - 4.00x 1.50x 0.50x 1.50x torch.compile",
+                TABLE.line(RESULTS.get(0)).replaceAll(" +", " "));
+        assertEquals(
+                "pool 1.0000 1.0 100% kernel 80% 6.00x - - 6.00x A",
+                TABLE.line(RESULTS.get(1)).replaceAll(" +", " "));
     }
 
     @Test
     void meansAreGeometricAndSayWhenAPeerLacksRows() {
-        String means = new Table(21, PEERS).geometricMeans(RESULTS);
-        assertEquals("geometric mean of 2 50% 1.50x (1)", means.replaceAll(" +", " "));
+        String means = TABLE.geometricMeans(RESULTS);
+        assertEquals("geometric mean of 2 50% 4.90x 1.50x (1) 0.50x (1) 3.00x", means.replaceAll(" +", " "));
     }
 
     @Test
@@ -64,7 +86,7 @@ class ReportTest {
 
     private Path saved() throws IOException {
         Path file = folder.resolve("results.tsv");
-        Tsv.write(file, "A <&>\tB", PEERS, RESULTS);
+        Tsv.write(file, "A <&>\tB", TABLE, RESULTS);
         return file;
     }
 }

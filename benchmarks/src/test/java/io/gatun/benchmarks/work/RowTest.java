@@ -9,8 +9,10 @@ import org.junit.jupiter.api.Test;
 
 class RowTest {
     @Test
-    void twelveRowsAreAveraged() {
-        assertEquals(12, Arrays.stream(Row.values()).filter(Row::isAveraged).count());
+    void elevenRowsAreAveragedWithoutPreprocess() {
+        assertEquals(
+                List.of(Row.values()).subList(Row.HYPOT.ordinal(), Row.HYPOT.ordinal() + 11),
+                Arrays.stream(Row.values()).filter(Row::isMemoryBound).toList());
         assertEquals(Row.NORMALIZE_ROWS_F16, Row.named("normalize-rows-f16"));
     }
 
@@ -36,6 +38,22 @@ class RowTest {
                 }
             }
         }
+    }
+
+    @Test
+    void rowsThatOnlyReadAreAlsoComparedWithReading() {
+        assertEquals(
+                List.of(Row.LENGTH_ROWS, Row.MEAN_COLUMNS, Row.MEAN_SPATIAL, Row.POOL),
+                Arrays.stream(Row.values())
+                        .filter(row -> Baseline.of(row.work(false)).contains(Baseline.READ))
+                        .toList());
+    }
+
+    @Test
+    void aBaselinesTimeIsScaledToTheRowsBytes() {
+        long piece = Work.Copy.PIECE * Float.BYTES;
+        assertEquals(3, Baseline.MEMCPY.millisFor(3 * piece, 4));
+        assertEquals(4, Baseline.READ.millisFor(3 * piece, 4));
     }
 
     @Test
