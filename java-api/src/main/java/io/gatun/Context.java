@@ -1,15 +1,24 @@
 package io.gatun;
 
+import io.gatun.internal.memory.Elements;
 import io.gatun.internal.memory.Usage;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.runtime.Engine;
 import io.gatun.internal.runtime.UserKernel;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
 import java.util.concurrent.CompletableFuture;
 
 /**
  * A device in use, with its memory, its built kernels and its queue of work. A context is thread-safe, and results are
- * as if its work ran in the order submitted. Open one and keep it: opening and first uses are slow.
+ * as if its work ran in the order submitted. Open one and keep it: on OpenCL, opening and first uses are slow. On the
+ * {@linkplain Device#builtIn() built-in device} nothing is queued, and calls from several threads compute side by side.
  *
  * <p>Throughout Gatun, a bad argument throws {@link IllegalArgumentException} before anything is written. Using a
  * closed object, or a tensor against its open {@link Mapping}, throws {@link IllegalStateException}. Running out of
@@ -50,7 +59,7 @@ public final class Context implements AutoCloseable {
     /**
      * Opens a device.
      *
-     * @param device one of {@link Device#all()}
+     * @param device {@link Device#builtIn()}, or one of {@link Device#all()}
      * @return the context, which the caller closes
      */
     public static Context open(Device device) {
@@ -81,6 +90,7 @@ public final class Context implements AutoCloseable {
      * @param shape the four sizes N, C, H and W
      * @return the image, which the caller closes
      * @throws IllegalArgumentException if it is wider or higher than the device allows
+     * @throws UnsupportedOperationException on the built-in device
      */
     public DeviceImage allocateImage(DType dtype, long... shape) {
         return new DeviceImage(this, engine.allocate(Layout.dense(dtype, shape), true, null));
@@ -153,6 +163,72 @@ public final class Context implements AutoCloseable {
     }
 
     /**
+     * Copies a buffer to a new {@link DType#F32} tensor.
+     *
+     * @param values the elements in row-major order, from its position, which does not move, to its limit
+     * @param shape the sizes, whose product is the number of elements
+     * @return the tensor, which the caller closes
+     */
+    public Tensor tensor(FloatBuffer values, long... shape) {
+        return copyOf(values, values.order(), DType.F32, shape);
+    }
+
+    /**
+     * Copies a buffer to a new {@link DType#F64} tensor.
+     *
+     * @param values the elements in row-major order, from its position, which does not move, to its limit
+     * @param shape the sizes, whose product is the number of elements
+     * @return the tensor, which the caller closes
+     */
+    public Tensor tensor(DoubleBuffer values, long... shape) {
+        return copyOf(values, values.order(), DType.F64, shape);
+    }
+
+    /**
+     * Copies a buffer to a new {@link DType#U8} tensor.
+     *
+     * @param values the elements in row-major order, from its position, which does not move, to its limit
+     * @param shape the sizes, whose product is the number of elements
+     * @return the tensor, which the caller closes
+     */
+    public Tensor tensor(ByteBuffer values, long... shape) {
+        return copyOf(MemorySegment.ofBuffer(values), DType.U8, shape);
+    }
+
+    /**
+     * Copies a buffer to a new {@link DType#I32} tensor.
+     *
+     * @param values the elements in row-major order, from its position, which does not move, to its limit
+     * @param shape the sizes, whose product is the number of elements
+     * @return the tensor, which the caller closes
+     */
+    public Tensor tensor(IntBuffer values, long... shape) {
+        return copyOf(values, values.order(), DType.I32, shape);
+    }
+
+    /**
+     * Copies a buffer to a new {@link DType#I64} tensor.
+     *
+     * @param values the elements in row-major order, from its position, which does not move, to its limit
+     * @param shape the sizes, whose product is the number of elements
+     * @return the tensor, which the caller closes
+     */
+    public Tensor tensor(LongBuffer values, long... shape) {
+        return copyOf(values, values.order(), DType.I64, shape);
+    }
+
+    /**
+     * Copies a buffer of the bits that {@link Float#floatToFloat16} gives to a new {@link DType#F16} tensor.
+     *
+     * @param values the elements in row-major order, from its position, which does not move, to its limit
+     * @param shape the sizes, whose product is the number of elements
+     * @return the tensor, which the caller closes
+     */
+    public Tensor tensor(ShortBuffer values, long... shape) {
+        return copyOf(values, values.order(), DType.F16, shape);
+    }
+
+    /**
      * Makes a tensor of the caller's native memory, which is not copied where the device {@linkplain
      * Device#sharesHostMemory() shares the host's}. A call that uses the tensor returns only when it has finished with
      * the memory. It throws {@link IllegalStateException} if the segment's arena is closed, and {@link
@@ -174,6 +250,7 @@ public final class Context implements AutoCloseable {
      * @param name one of its kernel functions
      * @return the kernel, which lasts as long as this context
      * @throws GatunException with the compiler's log, if the source does not build
+     * @throws UnsupportedOperationException on the built-in device
      */
     public DeviceKernel kernel(String source, String name) {
         return new DeviceKernel(new UserKernel(engine, source, name));
@@ -197,7 +274,8 @@ public final class Context implements AutoCloseable {
 
     /**
      * Limits the device memory that this context holds. It starts as the property {@code gatun.memoryBudget}, or else
-     * as 90% of a discrete GPU's memory and 75% of any other device's.
+     * as 90% of a discrete GPU's memory and 75% of any other device's. In a container with a memory limit, the latter is
+     * lowered to leave room for the JVM.
      *
      * @param bytes a positive size; tensors that are already open stay open
      */
@@ -223,10 +301,16 @@ public final class Context implements AutoCloseable {
         return "Context on " + device;
     }
 
+    private Tensor copyOf(java.nio.Buffer values, ByteOrder order, DType dtype, long[] shape) {
+        MemorySegment elements = MemorySegment.ofBuffer(values);
+        boolean swapped = !order.equals(ByteOrder.nativeOrder());
+        return copyOf(swapped ? Elements.inNativeOrder(elements, dtype, order) : elements, dtype, shape);
+    }
+
     private Tensor copyOf(MemorySegment values, DType dtype, long[] shape) {
         Layout layout = Layout.dense(dtype, shape);
         if (values.byteSize() != layout.spanBytes()) {
-            throw new IllegalArgumentException("the array has " + values.byteSize() / dtype.byteSize()
+            throw new IllegalArgumentException("there are " + values.byteSize() / dtype.byteSize()
                     + " elements; expected " + layout.count() + " for " + layout);
         }
         return new Tensor(this, engine.allocate(layout, false, values));

@@ -1,81 +1,58 @@
 package io.gatun;
 
+import io.gatun.internal.driver.DeviceChoice;
 import io.gatun.internal.driver.DeviceInfo;
+import io.gatun.internal.driver.DeviceList;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An OpenCL device, on which a {@link Context} can be opened. */
+/** A device on which a {@link Context} can be opened: the built-in one, or one that an OpenCL driver offers. */
 public final class Device {
-    private static final int PREFERENCES = 4;
-
     final DeviceInfo info;
 
-    Device(DeviceInfo info) {
+    private Device(DeviceInfo info) {
         this.info = info;
     }
 
     /**
-     * Lists the devices of every platform: discrete GPUs first, then other GPUs, then CPUs.
+     * Lists the OpenCL devices of every platform: discrete GPUs first, then other GPUs, then CPUs. The {@linkplain
+     * #builtIn() built-in device} is not among them.
      *
      * @return at least one device
      * @throws GatunException if there is none; the message names the cause and the remedy
      */
     public static List<Device> all() {
-        return bestFirst(DeviceInfo.list());
+        List<Device> devices = new ArrayList<>();
+        for (DeviceInfo info : DeviceList.ofOpenCl().require()) {
+            devices.add(new Device(info));
+        }
+        return List.copyOf(devices);
     }
 
     /**
-     * Returns the device that {@link Context#open()} uses. It is the first of {@link #all()} that matches the property
-     * {@code gatun.device}, or else the variable {@code GATUN_DEVICE}: {@code gpu}, {@code cpu}, or part of a device's
-     * or platform's name, in any case. Where neither is set, every device matches.
+     * Returns the CPU device that is part of Gatun, without loading any driver. Every operator on tensors runs on it,
+     * and has finished when its call returns. {@link DeviceImage} and {@link Context#kernel} need OpenCL instead.
+     *
+     * @return the device
+     * @throws GatunException on an x86-64 CPU without AVX2
+     */
+    public static Device builtIn() {
+        return new Device(DeviceList.ofBuiltIn().require().getFirst());
+    }
+
+    /**
+     * Returns the device that {@link Context#open()} uses: the first of {@link #all()}, or else {@link #builtIn()}, that
+     * matches the property {@code gatun.device}, or else the variable {@code GATUN_DEVICE}. That is {@code gpu}, {@code
+     * cpu}, {@code builtin}, or part of a device's or platform's name, in any case. Where neither is set, every device
+     * matches, except that macOS gets the built-in one.
      *
      * @return the device
      * @throws GatunException if none matches
      */
     public static Device preferred() {
-        String wanted = System.getProperty("gatun.device", "");
-        return choose(all(), wanted.isBlank() ? System.getenv("GATUN_DEVICE") : wanted);
-    }
-
-    static List<Device> bestFirst(List<DeviceInfo> infos) {
-        List<Device> devices = new ArrayList<>();
-        for (int preference = 0; preference < PREFERENCES; preference++) {
-            for (DeviceInfo info : infos) {
-                if (preference(info) == preference) {
-                    devices.add(new Device(info));
-                }
-            }
-        }
-        return List.copyOf(devices);
-    }
-
-    static Device choose(List<Device> devices, @Nullable String wanted) {
-        String pattern = wanted == null ? "" : wanted.strip().toLowerCase(Locale.ROOT);
-        for (Device device : devices) {
-            if (device.matches(pattern)) {
-                return device;
-            }
-        }
-        throw new GatunException(GatunException.Reason.NO_DEVICE, "no OpenCL device matches \"" + wanted + "\" (from gatun.device or GATUN_DEVICE);"
-                + " expected gpu, cpu, or part of one of " + devices);
-    }
-
-    private static int preference(DeviceInfo info) {
-        if (info.isGpu()) {
-            return info.sharesHostMemory() ? 1 : 0;
-        }
-        return info.isCpu() ? 2 : 3;
-    }
-
-    private boolean matches(String pattern) {
-        return switch (pattern) {
-            case "gpu" -> info.isGpu();
-            case "cpu" -> info.isCpu();
-            default -> toString().toLowerCase(Locale.ROOT).contains(pattern);
-        };
+        return new Device(DeviceChoice.fromSettings());
     }
 
     /** {@return the device's name} */
@@ -83,7 +60,7 @@ public final class Device {
         return info.name();
     }
 
-    /** {@return the name of the device's OpenCL platform} */
+    /** {@return the name of the device's OpenCL platform, or {@code Gatun} for the built-in device} */
     public String platform() {
         return info.platform();
     }
@@ -140,6 +117,6 @@ public final class Device {
 
     @Override
     public String toString() {
-        return name() + " (" + platform() + ")";
+        return info.toString();
     }
 }

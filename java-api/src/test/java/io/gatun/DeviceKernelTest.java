@@ -3,6 +3,8 @@ package io.gatun;
 import static io.gatun.testing.Failures.assertFails;
 import static io.gatun.testing.Failures.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.gatun.ops.Ops;
 import io.gatun.testing.KernelShape;
@@ -106,6 +108,10 @@ class DeviceKernelTest {
                 GatunException.class,
                 () -> context.kernel("kernel void k() { undeclared_thing = 1; }", "k"),
                 "undeclared_thing");
+        assertEquals(
+                GatunException.Reason.BUILD_FAILED,
+                assertThrows(GatunException.class, () -> context.kernel("kernel void k(", "k"))
+                        .reason());
         assertRefused(() -> context.kernel(SCALE, "missing"), "missing", "scale");
         try (Tensor x = context.tensor(new float[] {2})) {
             context.kernel(SCALE, "scale").launch(Grid.of(1), x, x, 4f);

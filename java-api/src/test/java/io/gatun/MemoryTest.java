@@ -5,21 +5,24 @@ import static io.gatun.testing.Failures.assertRefused;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
 import io.gatun.ops.Normalize;
 import io.gatun.ops.Ops;
-import io.gatun.testing.Contexts;
+import io.gatun.testing.Transport;
 import java.lang.management.ManagementFactory;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class MemoryTest {
     private static final int MIB = 1 << 20;
 
-    @Test
-    void anAllocationPastALimitThrowsWithTheSizesAndTheContextGoesOn() {
-        try (Context context = Contexts.openWith("gatun.memoryBudget", Integer.toString(10 * MIB))) {
+    @ParameterizedTest
+    @EnumSource(names = {"BUILT_IN", "NATURAL"})
+    void anAllocationPastALimitThrowsWithTheSizesAndTheContextGoesOn(Transport transport) {
+        try (Context context = transport.open("gatun.memoryBudget", Integer.toString(10 * MIB))) {
             Tensor kept = context.allocate(DType.U8, 6 * MIB);
             assertFails(
                     GatunException.class,
@@ -33,6 +36,10 @@ class MemoryTest {
                     () -> context.allocate(DType.U8, 1L << 50),
                     "1125899906842624",
                     "device's limit");
+            assertEquals(
+                    GatunException.Reason.OUT_OF_MEMORY,
+                    assertThrows(GatunException.class, () -> context.allocate(DType.U8, 5 * MIB))
+                            .reason());
             context.allocate(DType.U8, 4 * MIB).close();
             kept.close();
             context.allocate(DType.U8, 10 * MIB).close();
@@ -40,12 +47,13 @@ class MemoryTest {
             assertEquals(15 * MIB, context.allocate(DType.U8, 15 * MIB).toByteArray().length);
             assertRefused(() -> context.setMemoryBudget(0), "positive");
         }
-        assertRefused(() -> Contexts.openWith("gatun.memoryBudget", "4g"), "4g", "bytes");
+        assertRefused(() -> transport.open("gatun.memoryBudget", "4g"), "4g", "bytes");
     }
 
-    @Test
-    void forgottenTensorsAreReclaimedAtTheBudgetButViewsAndMappingsKeepTheirs() {
-        try (Context context = Context.open()) {
+    @ParameterizedTest
+    @EnumSource(names = {"BUILT_IN", "NATURAL"})
+    void forgottenTensorsAreReclaimedAtTheBudgetButViewsAndMappingsKeepTheirs(Transport transport) {
+        try (Context context = transport.open()) {
             context.setMemoryBudget(8 * MIB);
             Tensor view = context.tensor(new float[] {1, 2}, 2).slice(0, 1, 2);
             try (Mapping mapping = context.tensor(new float[] {3, 4}, 2).map(Access.READ)) {
@@ -61,9 +69,10 @@ class MemoryTest {
         }
     }
 
-    @Test
-    void theCleanerReclaimsAForgottenTensorWithNoAllocationToPromptIt() throws Exception {
-        try (Context context = Context.open()) {
+    @ParameterizedTest
+    @EnumSource(names = {"BUILT_IN", "NATURAL"})
+    void theCleanerReclaimsAForgottenTensorWithNoAllocationToPromptIt(Transport transport) throws Exception {
+        try (Context context = transport.open()) {
             context.allocate(DType.U8, MIB);
             for (int tries = 0; tries < 1000 && context.memory().liveBytes() > 0; tries++) {
                 System.gc();
@@ -74,9 +83,10 @@ class MemoryTest {
         }
     }
 
-    @Test
-    void thePoolIsBounded() {
-        try (Context context = Context.open()) {
+    @ParameterizedTest
+    @EnumSource(names = {"BUILT_IN", "NATURAL"})
+    void thePoolIsBounded(Transport transport) {
+        try (Context context = transport.open()) {
             context.setMemoryBudget(64 * MIB);
             for (long size = 1000; size < 12 * MIB; size += size / 7) {
                 context.allocate(DType.U8, size).close();
@@ -86,10 +96,11 @@ class MemoryTest {
         }
     }
 
-    @Test
-    void aRepeatedIntoCallAllocatesAlmostNothing() {
+    @ParameterizedTest
+    @EnumSource(names = {"BUILT_IN", "NATURAL"})
+    void aRepeatedIntoCallAllocatesAlmostNothing(Transport transport) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-        try (Context context = Context.open()) {
+        try (Context context = transport.open()) {
             Tensor x = context.allocate(DType.F32, 1, 768);
             Tensor out = context.allocate(DType.F32, 1, 768);
             Normalize options = Normalize.over(1);

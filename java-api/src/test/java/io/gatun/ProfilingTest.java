@@ -4,16 +4,19 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.gatun.ops.Ops;
-import io.gatun.testing.Contexts;
+import io.gatun.testing.KernelShape;
 import io.gatun.testing.Launches;
 import java.util.List;
 import jdk.jfr.consumer.RecordedEvent;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ProfilingTest {
-    @Test
-    void everyLaunchAndTransferIsAnEventWithItsDeviceTime() throws Exception {
-        List<RecordedEvent> events = Launches.record(() -> work("true"));
+    @ParameterizedTest
+    @EnumSource(names = {"BUILT_IN", "CPU"})
+    void everyLaunchAndTransferIsAnEventWithItsDeviceTime(KernelShape shape) throws Exception {
+        List<RecordedEvent> events = Launches.record(() -> work(shape, "true"));
         assertEquals(
                 3000,
                 Launches.values(events, "kernel").stream()
@@ -33,11 +36,11 @@ class ProfilingTest {
 
     @Test
     void thereAreNoneUnlessAskedFor() throws Exception {
-        assertEquals(List.of(), Launches.record(() -> work("false")));
+        assertEquals(List.of(), Launches.record(() -> work(KernelShape.CPU, "false")));
     }
 
-    private static void work(String profile) {
-        try (Context context = Contexts.openWith("gatun.profile", profile, "gatun.transfers", "staged")) {
+    private static void work(KernelShape shape, String profile) {
+        try (Context context = shape.open("gatun.profile", profile, "gatun.transfers", "staged")) {
             Tensor x = context.tensor(new float[100], 100);
             for (int i = 0; i < 3000; i++) {
                 Ops.hypotInto(x, x, x);

@@ -11,15 +11,20 @@ import io.gatun.ops.Axes;
 import io.gatun.ops.Ops;
 import io.gatun.testing.KernelShape;
 import io.gatun.testing.Transport;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
+import java.nio.ShortBuffer;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class TensorTest {
-    private final Context context = KernelShape.CPU.context();
+    private final Context context = KernelShape.BUILT_IN.context();
 
     @ParameterizedTest
     @EnumSource
@@ -61,6 +66,39 @@ class TensorTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"true,true", "true,false", "false,true", "false,false"})
+    void aBufferGivesItsRemainingElementsInAnyByteOrder(boolean direct, boolean bigEndian) {
+        ByteBuffer bytes = (direct ? ByteBuffer.allocateDirect(25) : ByteBuffer.allocate(25))
+                .position(1)
+                .slice()
+                .order(bigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+        FloatBuffer floats =
+                bytes.asFloatBuffer().put(new float[] {1, 2, 3, 4}).limit(3).position(1);
+        assertArrayEquals(new float[] {2, 3}, context.tensor(floats, 2).toFloatArray());
+        assertArrayEquals(
+                new float[] {2, 3},
+                context.tensor(floats.asReadOnlyBuffer(), 1, 2).toFloatArray());
+        assertEquals(1, floats.position());
+        assertRefused(() -> context.tensor(floats, 3), "2 elements", "expected 3");
+        assertArrayEquals(
+                new double[] {0.1},
+                context.tensor(bytes.asDoubleBuffer().put(0.1).flip()).toDoubleArray());
+        assertArrayEquals(
+                new int[] {258},
+                context.tensor(bytes.asIntBuffer().put(258).flip()).toIntArray());
+        assertArrayEquals(
+                new long[] {258},
+                context.tensor(bytes.asLongBuffer().put(258).flip()).toLongArray());
+        ShortBuffer half = bytes.asShortBuffer().put(Float.floatToFloat16(1.5f)).flip();
+        assertArrayEquals(new float[] {1.5f}, context.tensor(half).toFloatArray());
+        assertArrayEquals(
+                new byte[] {7}, context.tensor(bytes.put((byte) 7).flip()).toByteArray());
+        assertArrayEquals(
+                new float[] {6},
+                context.tensor(FloatBuffer.wrap(new float[] {5, 6}, 1, 1)).toFloatArray());
+    }
+
     @Test
     void viewsShowTheRightElementsAndCopyNothing() {
         try (Tensor x = context.tensor(IntStream.range(0, 24).toArray(), 2, 3, 4)) {
@@ -95,9 +133,10 @@ class TensorTest {
         assertFails(IllegalStateException.class, () -> Ops.mean(view, Axes.all()), "closed");
     }
 
-    @Test
-    void closingAContextClosesEverythingInIt() {
-        Context own = Context.open();
+    @ParameterizedTest
+    @EnumSource
+    void closingAContextClosesEverythingInIt(Transport transport) {
+        Context own = transport.open();
         Tensor x = own.allocate(DType.F32, 4);
         own.close();
         own.close();
@@ -125,9 +164,10 @@ class TensorTest {
         }
     }
 
-    @Test
-    void whenDoneCompletesAfterTheWorkEvenIfTheContextCloses() {
-        Context own = Context.open();
+    @ParameterizedTest
+    @EnumSource
+    void whenDoneCompletesAfterTheWorkEvenIfTheContextCloses(Transport transport) {
+        Context own = transport.open();
         Tensor mean = Ops.mean(own.tensor(new float[] {1, 3}, 2), Axes.all());
         assertArrayEquals(
                 new float[] {2},

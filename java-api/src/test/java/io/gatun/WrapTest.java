@@ -60,7 +60,7 @@ class WrapTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"NATURAL", "STAGED"})
     void aLaunchTakesMoreSegmentsThanItCanHold(Transport transport) {
         String source = """
                 #define IN(name) global const float *name
@@ -97,9 +97,10 @@ class WrapTest {
         }
     }
 
-    @Test
-    void memoryThatCannotBeHeldIsRefused() {
-        Context context = KernelShape.CPU.context();
+    @ParameterizedTest
+    @EnumSource(names = {"BUILT_IN", "CPU"})
+    void memoryThatCannotBeHeldIsRefused(KernelShape shape) {
+        Context context = shape.context();
         assertRefused(() -> context.wrap(MemorySegment.ofArray(new float[2]), DType.F32, 2), "heap");
         Arena arena = Arena.ofConfined();
         MemorySegment memory = arena.allocate(8, 4);

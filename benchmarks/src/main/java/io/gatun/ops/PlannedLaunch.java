@@ -3,6 +3,7 @@ package io.gatun.ops;
 import io.gatun.DType;
 import io.gatun.Device;
 import io.gatun.internal.driver.DeviceInfo;
+import io.gatun.internal.driver.DeviceList;
 import io.gatun.internal.plan.Argument;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Plan;
@@ -28,7 +29,7 @@ public record PlannedLaunch(
     public static PlannedLaunch ofNormalize(Device device, int width) {
         Layout row = Layout.dense(DType.F32, 1, width);
         Plan.Builder plan = new Plan.Builder();
-        DeviceInfo info = DeviceInfo.list().stream()
+        DeviceInfo info = DeviceList.ofOpenCl().require().stream()
                 .filter(listed ->
                         listed.name().equals(device.name()) && listed.platform().equals(device.platform()))
                 .findFirst()

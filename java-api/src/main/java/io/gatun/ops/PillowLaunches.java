@@ -165,8 +165,7 @@ final class PillowLaunches {
         Argument unused = shared.getFirst();
         // The last four weights may be up to three zeros, whose rows lie past the end.
         Argument rows = plan.scratch((rowPixels + 3 * widestRow + SLACK) * PIXEL_BYTES);
-        Variant variant = new Variant(
-                        limits, limits.cooperative() ? "preprocess/gpu.cl" : "preprocess/cpu.cl")
+        Variant variant = new Variant(limits, limits.cooperative() ? "preprocess/gpu.cl" : "preprocess/cpu.cl")
                 .define("GROUP_SIZE", groupSize)
                 .define("UNITS", unitsPerItem)
                 .define("LINES", LINES)

@@ -2,6 +2,7 @@ package io.gatun.process;
 
 import static io.gatun.process.ChildJvm.assertContains;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
@@ -15,41 +16,62 @@ class EnduranceTest {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({"1,natural", "1,staged", "8,natural"})
-    void racingCallsAreRightOrRefused(int contexts, String transfers) throws Exception {
-        race(contexts, transfers, 300);
+    @CsvSource({"1,natural", "1,staged", "8,natural", "1,builtin"})
+    void racingCallsAreRightOrRefused(int contexts, String transport) throws Exception {
+        race(contexts, transport, 300);
     }
 
     @Tag("soak")
     @ParameterizedTest
-    @CsvSource({"1,natural", "1,staged", "8,natural", "8,staged"})
-    void racingCallsAreRightOrRefusedAtLength(int contexts, String transfers) throws Exception {
-        race(contexts, transfers, 10_000);
+    @CsvSource({"1,natural", "1,staged", "8,natural", "8,staged", "1,builtin", "8,builtin"})
+    void racingCallsAreRightOrRefusedAtLength(int contexts, String transport) throws Exception {
+        race(contexts, transport, 10_000);
     }
 
     @Tag("slow")
     @ParameterizedTest
-    @ValueSource(strings = {"close", "forget"})
-    void memoryStaysFlat(String habit) throws Exception {
-        soak(60_000, habit);
+    @CsvSource({"close,natural", "forget,natural", "close,builtin", "forget,builtin"})
+    void memoryStaysFlat(String habit, String transport) throws Exception {
+        soak(60_000, habit, transport);
     }
 
     @Tag("soak")
     @ParameterizedTest
-    @ValueSource(strings = {"close", "forget"})
-    void memoryStaysFlatOverAMillionOperations(String habit) throws Exception {
-        soak(1_000_000, habit);
+    @CsvSource({"close,natural", "forget,natural", "close,builtin", "forget,builtin"})
+    void memoryStaysFlatOverAMillionOperations(String habit, String transport) throws Exception {
+        soak(1_000_000, habit, transport);
     }
 
-    private void race(int contexts, String transfers, int steps) throws Exception {
+    @Tag("slow")
+    @ParameterizedTest
+    @ValueSource(strings = {"natural", "builtin"})
+    void forgottenResultsLevelOffAndAnIdlePoolShrinks(String transport) throws Exception {
+        report(jvm(transport).run(ForgetfulProgram.class));
+    }
+
+    /** With one carrier, a virtual thread that kept it would stop all the others. */
+    @ParameterizedTest
+    @ValueSource(strings = {"platform", "virtual"})
+    void warmCallsWaitForNoOtherThreadsSlowWork(String threads) throws Exception {
         report(new ChildJvm(folder)
-                .property("gatun.transfers", transfers)
-                .run(RaceProgram.class, Integer.toString(contexts), Integer.toString(steps)));
+                .property("gatun.device", "cpu")
+                .property("jdk.virtualThreadScheduler.parallelism", 1)
+                .property("jdk.virtualThreadScheduler.maxPoolSize", 1)
+                .run(StallsProgram.class, threads));
     }
 
-    private void soak(int operations, String habit) throws Exception {
+    private ChildJvm jvm(String transport) throws IOException {
+        return new ChildJvm(folder)
+                .property(transport.equals("builtin") ? "gatun.device" : "gatun.transfers", transport);
+    }
+
+    private void race(int contexts, String transport, int steps) throws Exception {
+        report(jvm(transport).run(RaceProgram.class, Integer.toString(contexts), Integer.toString(steps)));
+    }
+
+    private void soak(int operations, String habit, String transport) throws Exception {
         // A heap that is resident from the start cannot be mistaken for a leak, and a leak in it ends the run.
-        report(new ChildJvm(folder)
+        report(jvm(transport)
                 .options("-Xms64m", "-Xmx64m", "-XX:+AlwaysPreTouch")
                 .run(SoakProgram.class, Integer.toString(operations), habit));
     }

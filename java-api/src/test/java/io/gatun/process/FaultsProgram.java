@@ -183,6 +183,7 @@ final class FaultsProgram {
                     add.launch(GRID, in, out, 1);
                     GatunException failure = assertThrows(GatunException.class, () -> wait.accept(out));
                     assertContains(failure.getMessage(), "launch failed", "CL_OUT_OF_RESOURCES");
+                    assertEquals(GatunException.Reason.DEVICE_FAILED, failure.reason());
                     // A read that is refused because its tensor is lost leaves the report for the next wait.
                     failureOf(context::finish);
                     context.finish();

@@ -35,7 +35,8 @@ class OclgrindTest {
         assertContains(output, "Oclgrind");
         int kernels = 0;
         try (Stream<Path> files = Files.walk(Path.of(System.getProperty("gatun.root"), "kernels"))) {
-            for (Path file : files.filter(path -> path.toString().endsWith(".cl")).toList()) {
+            for (Path file :
+                    files.filter(path -> path.toString().endsWith(".cl")).toList()) {
                 for (Matcher kernel = KERNEL.matcher(Files.readString(file)); kernel.find(); kernels++) {
                     assertContains(output, kernel.group(1));
                 }

@@ -73,9 +73,14 @@ final class SoakProgram {
     }
 
     private static long residentKib() throws IOException {
+        return statusBytes("VmRSS") >> 10;
+    }
+
+    static long statusBytes(String field) throws IOException {
         return Files.readAllLines(Path.of("/proc/self/status")).stream()
-                .filter(line -> line.startsWith("VmRSS:"))
-                .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-                .sum();
+                .filter(line -> line.startsWith(field + ":"))
+                .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) << 10)
+                .findFirst()
+                .orElseThrow();
     }
 }

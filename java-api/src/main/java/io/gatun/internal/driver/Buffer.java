@@ -98,8 +98,8 @@ public final class Buffer {
             return address + offset;
         }
         try (Call call = command()) {
-            call.check(
-                    gatun_h.gatun_buffer_map(handle, offset, bytes, bits(access), call.out.segment, call.error.segment));
+            call.check(gatun_h.gatun_buffer_map(
+                    handle, offset, bytes, bits(access), call.out.segment, call.error.segment));
             return call.out.getLong(0);
         }
     }

@@ -1,11 +1,7 @@
 package io.gatun.internal.driver;
 
-import io.gatun.GatunException;
 import io.gatun.bindings.gatun_device_info;
 import io.gatun.bindings.gatun_h;
-import io.gatun.bindings.loader.NativeLibrary;
-import java.util.ArrayList;
-import java.util.List;
 
 /** What the driver says of a device; {@code index} is its place in the host layer's list. */
 public record DeviceInfo(
@@ -25,34 +21,7 @@ public record DeviceInfo(
         long originAlignment,
         long maxImageWidth,
         long maxImageHeight) {
-    private static final int MAX_DEVICES = 64;
-
-    /** Loads the native library and the drivers, and describes every device. */
-    public static List<DeviceInfo> list() {
-        Warmup.LINKER.start();
-        try {
-            NativeLibrary.load();
-        } catch (UnsatisfiedLinkError failure) {
-            GatunException exception = new GatunException(GatunException.Reason.NO_DEVICE, String.valueOf(failure.getMessage()));
-            exception.initCause(failure);
-            throw exception;
-        }
-        Warmup.DOWNCALLS.start();
-        long flags = "false".equals(System.getProperty("gatun.signalGuard")) ? gatun_h.GATUN_LIST_NO_SIGNAL_GUARD() : 0;
-        Block infos = new Block(MAX_DEVICES * gatun_device_info.sizeof());
-        Block count = new Block(Long.BYTES);
-        try (Call call = Call.borrow()) {
-            call.check(gatun_h.gatun_devices_list(flags, infos.segment, MAX_DEVICES, count.segment, call.error.segment));
-        }
-        List<DeviceInfo> devices = new ArrayList<>();
-        for (int index = 0; index < count.getLong(0); index++) {
-            devices.add(read(infos, index));
-        }
-        return devices;
-    }
-
-    private static DeviceInfo read(Block infos, int index) {
-        long at = index * gatun_device_info.sizeof();
+    static DeviceInfo read(Block infos, long at, int index) {
         return new DeviceInfo(
                 index,
                 infos.getString(at + gatun_device_info.name$offset()),
@@ -102,5 +71,10 @@ public record DeviceInfo(
 
     private boolean has(int feature) {
         return (features & feature) != 0;
+    }
+
+    @Override
+    public String toString() {
+        return name + " (" + platform + ")";
     }
 }

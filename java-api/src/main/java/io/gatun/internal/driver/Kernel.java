@@ -113,7 +113,7 @@ public final class Kernel {
         }
         // Asking for the size first would make PoCL compile twice.
         try (Arena arena = Arena.ofConfined();
- Call call = Call.borrow()) {
+                Call call = Call.borrow()) {
             MemorySegment room = arena.allocate(MAX_BINARY_BYTES);
             int status =
                     gatun_h.gatun_kernel_binary(handle, room, room.byteSize(), call.out.segment, call.error.segment);

@@ -84,7 +84,12 @@ public final class LaunchEncoder implements AutoCloseable {
     private void runOnHost(MemorySegment[] slots) {
         try {
             call.check(gatun_h.gatun_launch_on_host(
-                    launch.segment, held(slots[0]), held(slots[1]), held(slots[2]), held(slots[3]), call.error.segment));
+                    launch.segment,
+                    held(slots[0]),
+                    held(slots[1]),
+                    held(slots[2]),
+                    held(slots[3]),
+                    call.error.segment));
         } catch (AssertionError fromBindings) {
             // This is how the generated code reports an arena that was closed just before the downcall.
             if (fromBindings.getCause() instanceof IllegalStateException closed) {

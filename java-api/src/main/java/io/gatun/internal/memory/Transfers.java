@@ -49,29 +49,11 @@ public final class Transfers {
             moveBytes(to, from, offset, Access.READ);
         } else {
             inWindow(
-                    from, offset, layout.spanBytes(), Access.READ, window -> copyElements(layout, window, to, compact));
-        }
-    }
-
-    public static void copyElements(Layout layout, MemorySegment from, MemorySegment to, boolean compact) {
-        long element = layout.type().byteSize();
-        int outerRank = layout.rank();
-        long run = 1;
-        while (outerRank > 0 && (layout.size(outerRank - 1) == 1 || layout.stride(outerRank - 1) == run)) {
-            run *= layout.size(--outerRank);
-        }
-        long[] index = new long[outerRank];
-        long source = 0;
-        for (long done = 0; done < layout.count(); done += run) {
-            MemorySegment.copy(from, source * element, to, (compact ? done : source) * element, run * element);
-            for (int axis = outerRank - 1; axis >= 0; axis--) {
-                source += layout.stride(axis);
-                if (++index[axis] < layout.size(axis)) {
-                    break;
-                }
-                source -= index[axis] * layout.stride(axis);
-                index[axis] = 0;
-            }
+                    from,
+                    offset,
+                    layout.spanBytes(),
+                    Access.READ,
+                    window -> Elements.copy(layout, window, to, compact));
         }
     }
 

@@ -1,7 +1,7 @@
 package io.gatun.internal.npy;
 
 import io.gatun.Access;
-import io.gatun.DType;
+import io.gatun.internal.memory.Elements;
 import io.gatun.internal.memory.OpenMapping;
 import io.gatun.internal.memory.View;
 import io.gatun.internal.plan.Layout;
@@ -26,7 +26,7 @@ public final class NpyValues {
         if (total == 0) {
             return;
         }
-        ValueLayout element = layout(header.dtype());
+        ValueLayout element = Elements.layout(header.dtype());
         ValueLayout stored = element.withOrder(header.order());
         long width = element.byteSize();
         OpenMapping mapping = engine.map(tensor, Access.WRITE, false);
@@ -80,15 +80,6 @@ public final class NpyValues {
                 throw new EOFException("truncated while it was being read");
             }
         }
-    }
-
-    private static ValueLayout layout(DType dtype) {
-        return switch (dtype) {
-            case U8 -> ValueLayout.JAVA_BYTE;
-            case F16 -> ValueLayout.JAVA_SHORT_UNALIGNED;
-            case F32, I32 -> ValueLayout.JAVA_INT_UNALIGNED;
-            case F64, I64 -> ValueLayout.JAVA_LONG_UNALIGNED;
-        };
     }
 
     /** Yields the C-order position of each element in turn, with the first axis running fastest. */

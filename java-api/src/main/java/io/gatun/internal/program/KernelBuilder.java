@@ -8,22 +8,29 @@ import io.gatun.internal.driver.Host;
 import io.gatun.internal.driver.Kernel;
 import io.gatun.internal.plan.KernelSpec;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Builds kernels, from the disk cache where it can. Several threads may build at once. */
 public final class KernelBuilder {
     private final Host host;
     private final DeviceInfo device;
     private final String queueOption;
-    private final DiskCache disk = DiskCache.fromProperties();
+
+    /** Null on the built-in device, whose kernels were compiled with Gatun. */
+    private final @Nullable DiskCache disk;
 
     public KernelBuilder(Host host, DeviceInfo device, int queueNumber) {
         this.host = host;
         this.device = device;
+        disk = host.builtIn ? null : DiskCache.fromProperties();
         // PoCL 3.1 aborts when several queues run one program, so each context's programs differ.
         queueOption = device.isCpu() ? " -DGATUN_QUEUE=" + queueNumber : "";
     }
 
     Kernel build(KernelSpec spec) {
+        if (disk == null) {
+            return Kernel.build(host, spec.name(), spec.options(), new byte[0], false);
+        }
         String options = options(spec, device) + queueOption;
         String source = Sources.of(spec);
         String key = String.join("\0", device.platform(), device.name(), device.driver(), spec.name(), options, source);

@@ -7,6 +7,7 @@ import io.gatun.internal.driver.DeviceInfo;
 import io.gatun.internal.driver.Host;
 import io.gatun.internal.memory.Allocator;
 import io.gatun.internal.memory.Claims;
+import io.gatun.internal.memory.Elements;
 import io.gatun.internal.memory.Mappings;
 import io.gatun.internal.memory.OpenMapping;
 import io.gatun.internal.memory.Storage;
@@ -38,8 +39,8 @@ public final class Engine {
 
     private Engine(DeviceInfo device, Settings settings) {
         this.device = device;
-        host = new Host(device, 1, settings.profile());
-        queueNumber = OpenEngines.takeQueueNumber();
+        host = new Host(device, settings.limits().computeUnits(), settings.profile());
+        queueNumber = host.builtIn ? 0 : OpenEngines.takeQueueNumber();
         allocator = new Allocator(host, device.maxBufferBytes(), settings.memoryBudget(), new Reclaimer());
         kernels = new KernelCache(new KernelBuilder(host, device, queueNumber));
         plans = new PlanCache(settings.limits(), kernels, allocator);
@@ -50,7 +51,9 @@ public final class Engine {
 
     public static Engine open(DeviceInfo device) {
         Engine engine = new Engine(device, Settings.of(device));
-        OpenEngines.add(engine.host);
+        if (!device.isBuiltIn()) {
+            OpenEngines.add(engine.host);
+        }
         return engine;
     }
 
@@ -148,7 +151,7 @@ public final class Engine {
             mappings.requireNoOverlappingMapping(view, false);
             MemorySegment wrapped = view.wrapped();
             if (wrapped != null) {
-                Transfers.copyElements(view.layout(), wrapped, dense, true);
+                Elements.copy(view.layout(), wrapped, dense, true);
             } else if (buffer != null) {
                 transfers.download(buffer, view.byteOffset(), view.layout(), dense, true);
             }
@@ -226,13 +229,22 @@ public final class Engine {
             host.exit();
         }
         host.release();
-        OpenEngines.returnQueueNumber(queueNumber);
-        OpenEngines.remove(host);
+        if (!host.builtIn) {
+            OpenEngines.returnQueueNumber(queueNumber);
+            OpenEngines.remove(host);
+        }
+    }
+
+    void requireOpenCl(String feature) {
+        if (host.builtIn) {
+            throw new UnsupportedOperationException(feature + " needs OpenCL, and this context is on the built-in"
+                    + " device. Install a driver (your GPU's, or PoCL for the CPU) and open one of Device.all()");
+        }
     }
 
     void exitAfterQueueing() {
         try {
-            if (OpenEngines.isExiting()) {
+            if (!host.builtIn && OpenEngines.isExiting()) {
                 host.await(null);
             }
         } finally {
@@ -241,6 +253,9 @@ public final class Engine {
     }
 
     private View allocateUnfilled(Layout layout, boolean image) {
+        if (image) {
+            requireOpenCl("a DeviceImage");
+        }
         Buffer.Form form =
                 image ? imageForm(layout, device) : Buffer.Form.linear(Buffer.Kind.DEVICE, layout.spanBytes());
         Buffer buffer = layout.count() == 0 ? null : allocator.acquire(form);

@@ -68,10 +68,13 @@ final class Launcher {
     /** Gets all that the plan needs before its first step, so that a refusal leaves the output as it was. */
     private void runClaimed(Prepared prepared, View[] operands, int firstOutput, boolean overwrites) {
         Plan plan = prepared.plan;
-        @Nullable Buffer[] scratch =
-                plan.scratchBytes().isEmpty() ? NO_BUFFERS : new Buffer[plan.scratchBytes().size()];
+        @Nullable
+        Buffer[] scratch = plan.scratchBytes().isEmpty()
+                ? NO_BUFFERS
+                : new Buffer[plan.scratchBytes().size()];
         Prepared.Upload upload = null;
-        WrappedOperands wrapped = WrappedOperands.isAny(operands) ? new WrappedOperands(host, allocator, transfers) : null;
+        WrappedOperands wrapped =
+                WrappedOperands.isAny(operands) ? new WrappedOperands(host, allocator, transfers) : null;
         try {
             for (int i = 0; i < scratch.length; i++) {
                 scratch[i] = allocator.acquire(Math.max(plan.scratchBytes().get(i), 1));

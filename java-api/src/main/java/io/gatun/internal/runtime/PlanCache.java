@@ -45,11 +45,11 @@ final class PlanCache {
 
     /** Returns the plan for the inputs and the output that follows them, after checking them if it is new. */
     Prepared get(Planner planner, View[] operands) {
-        Key key = new Key(planner, layouts(operands));
-        Prepared prepared = plans.get(key);
+        Prepared prepared = plans.get(new Key(planner, operands));
         if (prepared == null) {
-            prepared = prepare(planner, List.of(key.layouts));
-            for (Prepared evicted : add(key, prepared)) {
+            Layout[] layouts = layouts(operands);
+            prepared = prepare(planner, List.of(layouts));
+            for (Prepared evicted : add(new Key(planner, layouts), prepared)) {
                 evicted.retire(allocator);
             }
         } else if (!prepared.used) {
@@ -140,23 +140,40 @@ final class PlanCache {
         return new Prepared(plan, built);
     }
 
+    /** A kept key has layouts, which hold no tensor alive. One for looking up has the views, which saves an array. */
     private static final class Key {
         private final Planner planner;
-        private final Layout[] layouts;
+        private final Object[] operands;
 
-        Key(Planner planner, Layout[] layouts) {
+        Key(Planner planner, Object[] layoutsOrViews) {
             this.planner = planner;
-            this.layouts = layouts;
+            operands = layoutsOrViews;
+        }
+
+        private Layout layout(int index) {
+            return operands[index] instanceof View view ? view.layout() : (Layout) operands[index];
         }
 
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Key that && planner.equals(that.planner) && Arrays.equals(layouts, that.layouts);
+            if (!(other instanceof Key that) || operands.length != that.operands.length) {
+                return false;
+            }
+            for (int i = 0; i < operands.length; i++) {
+                if (!layout(i).equals(that.layout(i))) {
+                    return false;
+                }
+            }
+            return planner.equals(that.planner);
         }
 
         @Override
         public int hashCode() {
-            return 31 * planner.hashCode() + Arrays.hashCode(layouts);
+            int hash = planner.hashCode();
+            for (int i = 0; i < operands.length; i++) {
+                hash = 31 * hash + layout(i).hashCode();
+            }
+            return hash;
         }
     }
 }

@@ -2,22 +2,35 @@ package io.gatun.internal.runtime;
 
 import io.gatun.internal.driver.DeviceInfo;
 import io.gatun.internal.plan.Limits;
+import java.io.File;
 
 /**
  * How a context runs: the device's facts, as system properties amend them when it opens. {@code gatun.shape},
  * {@code gatun.transfers} and {@code gatun.fp64} let tests run every path on whatever device they have.
  *
+ * @param limits on the built-in device, its compute units are the threads that one call may use
  * @param zeroCopy whether kernels work on host memory directly, rather than on copies staged through pinned memory
  */
 public record Settings(Limits limits, boolean zeroCopy, boolean profile, long memoryBudget) {
+    private static final int MAX_THREADS = 1024;
+
+    /** What a process needs beside its heap and its tensors; a driver brings a compiler. */
+    private static final long JVM_BYTES = 128 << 20;
+
+    private static final long DRIVER_BYTES = 256 << 20;
+
     public static Settings of(DeviceInfo device) {
         String shape = System.getProperty("gatun.shape", "");
-        if (!shape.isEmpty() && !shape.equals("gpu") && !shape.equals("cpu")) {
-            throw new IllegalArgumentException("gatun.shape is \"" + shape + "\"; expected gpu or cpu");
+        if (!shape.isEmpty() && !shape.equals("cpu") && (!shape.equals("gpu") || device.isBuiltIn())) {
+            throw new IllegalArgumentException(
+                    "gatun.shape is \"" + shape + "\"; expected cpu, or on an OpenCL device gpu");
         }
+        int cores = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
         Limits limits = new Limits(
                 shape.isEmpty() ? !device.isCpu() : shape.equals("gpu"),
-                device.computeUnits(),
+                device.isBuiltIn()
+                        ? (int) number("gatun.threads", "threads", MAX_THREADS, cores)
+                        : device.computeUnits(),
                 device.maxGroupSize(),
                 device.localBytes(),
                 device.hasFp64() && !"false".equals(System.getProperty("gatun.fp64")));
@@ -25,19 +38,34 @@ public record Settings(Limits limits, boolean zeroCopy, boolean profile, long me
                 limits,
                 device.sharesHostMemory() && !"staged".equals(System.getProperty("gatun.transfers")),
                 Boolean.getBoolean("gatun.profile"),
-                memoryBudget(device));
+                number(
+                        "gatun.memoryBudget",
+                        "bytes",
+                        Long.MAX_VALUE,
+                        defaultBudget(
+                                device,
+                                ContainerLimit.bytes(new File("/")),
+                                Runtime.getRuntime().maxMemory())));
     }
 
-    private static long memoryBudget(DeviceInfo device) {
-        String budget = System.getProperty("gatun.memoryBudget");
-        if (budget == null) {
-            // Memory that is shared with the host must also hold the JVM.
-            return device.globalBytes() / 100 * (device.sharesHostMemory() ? 75 : 90);
+    static long defaultBudget(DeviceInfo device, long limit, long heap) {
+        if (!device.sharesHostMemory()) {
+            return device.globalBytes() / 100 * 90;
         }
-        if (!budget.matches("[1-9][0-9]{0,17}")) {
-            throw new IllegalArgumentException(
-                    "gatun.memoryBudget is \"" + budget + "\"; expected a positive number of bytes, in digits");
+        // The host's memory must also hold the JVM, and a container is killed at its limit without an error.
+        long others = Math.min(heap, device.globalBytes()) + JVM_BYTES + (device.isBuiltIn() ? 0 : DRIVER_BYTES);
+        return Math.min(device.globalBytes() / 100 * 75, Math.max((limit - others) / 4 * 3, limit / 8));
+    }
+
+    private static long number(String property, String unit, long most, long otherwise) {
+        String text = System.getProperty(property);
+        if (text == null) {
+            return otherwise;
         }
-        return Long.parseLong(budget);
+        if (!text.matches("[1-9][0-9]{0,17}") || Long.parseLong(text) > most) {
+            throw new IllegalArgumentException(property + " is \"" + text + "\"; expected a positive number of " + unit
+                    + ", in digits" + (most == Long.MAX_VALUE ? "" : ", up to " + most));
+        }
+        return Long.parseLong(text);
     }
 }

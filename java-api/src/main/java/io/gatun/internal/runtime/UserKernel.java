@@ -24,6 +24,7 @@ public final class UserKernel {
             throw new IllegalArgumentException(
                     "the source of kernel " + name + " is empty or has a NUL character; expected OpenCL C text");
         }
+        engine.requireOpenCl("a kernel of your own");
         this.engine = engine;
         spec = KernelSpec.ofUser(source, name);
         engine.host.enter();
@@ -65,7 +66,8 @@ public final class UserKernel {
         }
     }
 
-    private void bind(Kernel kernel, @Nullable Object[] values, boolean written, Argument[] arguments, List<View> views) {
+    private void bind(
+            Kernel kernel, @Nullable Object[] values, boolean written, Argument[] arguments, List<View> views) {
         for (int i = 0; i < values.length; i++) {
             Kernel.Parameter parameter = kernel.parameters.get(i);
             if (parameter.written() == written) {

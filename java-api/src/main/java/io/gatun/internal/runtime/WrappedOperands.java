@@ -93,7 +93,8 @@ final class WrappedOperands {
     }
 
     private boolean takeSlot(Plan plan, int index, View view, MemorySegment memory) {
-        int alignment = Math.max(host.builtIn ? 1 : MIN_ALIGNMENT, view.layout().type().byteSize());
+        int alignment =
+                Math.max(host.builtIn ? 1 : MIN_ALIGNMENT, view.layout().type().byteSize());
         if (!transfers.zeroCopy || memory.address() % alignment != 0 || plan.needsBuffer(index, view.layout())) {
             return false;
         }

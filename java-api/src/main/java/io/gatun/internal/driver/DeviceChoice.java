@@ -1,0 +1,67 @@
+package io.gatun.internal.driver;
+
+import io.gatun.GatunException;
+import io.gatun.GatunException.Reason;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Picks the device that a setting asks for: one of OpenCL's if any matches, and the built-in one last. */
+public final class DeviceChoice {
+    private static final AtomicInteger FALLBACKS = new AtomicInteger();
+
+    private DeviceChoice() {}
+
+    public static DeviceInfo fromSettings() {
+        String wanted = System.getProperty("gatun.device", "");
+        if (wanted.isBlank()) {
+            wanted = Objects.requireNonNullElse(System.getenv("GATUN_DEVICE"), "");
+        }
+        String pattern = pattern(wanted);
+        boolean mac = System.getProperty("os.name", "").startsWith("Mac");
+        if (pattern.equals("builtin") || (pattern.isEmpty() && mac)) {
+            return DeviceList.ofBuiltIn().require().getFirst();
+        }
+        return choose(wanted, DeviceList.ofOpenCl(), DeviceList.ofBuiltIn());
+    }
+
+    static DeviceInfo choose(String wanted, DeviceList openCl, DeviceList builtIn) {
+        String pattern = pattern(wanted);
+        List<DeviceInfo> devices = new ArrayList<>(openCl.devices());
+        devices.addAll(builtIn.devices());
+        for (DeviceInfo device : devices) {
+            if (matches(device, pattern)) {
+                if (openCl.broken() && FALLBACKS.getAndIncrement() == 0) {
+                    System.getLogger("io.gatun")
+                            .log(
+                                    System.Logger.Level.WARNING,
+                                    "Gatun is using its built-in CPU device, as the OpenCL driver that is installed"
+                                            + " cannot be used. " + openCl.diagnosis());
+                }
+                return device;
+            }
+        }
+        String causes = (openCl.diagnosis() + " " + builtIn.diagnosis()).strip();
+        if (devices.isEmpty()) {
+            throw new GatunException(Reason.NO_DEVICE, causes);
+        }
+        throw new GatunException(
+                Reason.NO_DEVICE,
+                "no device matches \"" + wanted + "\" (from gatun.device or GATUN_DEVICE); expected gpu, cpu, builtin,"
+                        + " or part of one of " + devices + (causes.isEmpty() ? "" : ". " + causes));
+    }
+
+    private static String pattern(String wanted) {
+        return wanted.strip().toLowerCase(Locale.ROOT);
+    }
+
+    private static boolean matches(DeviceInfo device, String pattern) {
+        return switch (pattern) {
+            case "gpu" -> device.isGpu();
+            case "cpu" -> device.isCpu();
+            default -> device.toString().toLowerCase(Locale.ROOT).contains(pattern);
+        };
+    }
+}
