@@ -21,19 +21,19 @@ endforeach()
 
 function(expect_report kernel report)
   add_test(NAME builtin_planted_${kernel} COMMAND builtin_planted_test ${kernel})
-  set_tests_properties(builtin_planted_${kernel} PROPERTIES PASS_REGULAR_EXPRESSION "${report}.*planted\\.cl")
+  set_tests_properties(builtin_planted_${kernel} PROPERTIES PASS_REGULAR_EXPRESSION "${report}")
 endfunction()
 if(GATUN_SANITIZE STREQUAL thread)
-  expect_report(race "ThreadSanitizer: data race")
+  expect_report(race "ThreadSanitizer: data race.*planted\\.cl")
 elseif(GATUN_SANITIZE)
-  expect_report(overrun "AddressSanitizer: (heap-buffer-overflow|unknown-crash)")
-  expect_report(overrun_local "AddressSanitizer: use-after-poison")
-  expect_report(overflow "signed integer overflow")
+  expect_report(overrun "AddressSanitizer: (heap-buffer-overflow|unknown-crash).*planted\\.cl")
+  expect_report(overrun_local "AddressSanitizer: use-after-poison.*planted\\.cl")
+  expect_report(overflow "planted\\.cl.*signed integer overflow")
 endif()
 
 get_directory_property(builtin_tests TESTS)
 set_tests_properties(${builtin_tests} PROPERTIES LABELS builtin
-  ENVIRONMENT "ASAN_OPTIONS=allow_addr2line=1;TSAN_OPTIONS=allow_addr2line=1")
+  ENVIRONMENT "ASAN_OPTIONS=${GATUN_SANITIZER_OPTIONS};TSAN_OPTIONS=${GATUN_SANITIZER_OPTIONS}")
 
 # These run only with `ctest -C emulated`, and need qemu-user.
 function(emulate cpu program)

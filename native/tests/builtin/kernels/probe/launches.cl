@@ -26,6 +26,6 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void unpack(global long *r
 kernel void meet(global int *started, global ulong *threads, int wanted, local int *mine) {
     threads[get_global_id(0)] = (ulong)mine;
     __atomic_fetch_add(started, 1, __ATOMIC_RELAXED);
-    while (__atomic_load_n(started, __ATOMIC_RELAXED) < wanted) {
+    while (__atomic_fetch_add(started, 0, __ATOMIC_RELAXED) < wanted) {
     }
 }

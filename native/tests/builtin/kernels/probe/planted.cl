@@ -12,11 +12,11 @@ kernel void overflow(global int *data, int count, local int *scratch) {
     data[0] = INT_MAX - 1 + count;
 }
 
-/* The two items wait for each other, so they are on two threads. */
+/* The two items wait for each other, so they are on two threads, and then write in turn without synchronising. */
 kernel void race(global int *data, int count, local int *scratch) {
     __atomic_fetch_add(data, 1, __ATOMIC_RELAXED);
+    while (__atomic_fetch_add(data, 0, __ATOMIC_RELAXED) < 2 + get_global_id(0)) {
+    }
     vstore8((int8)1, 1, data);
     __atomic_fetch_add(data, 1, __ATOMIC_RELAXED);
-    while (__atomic_load_n(data, __ATOMIC_RELAXED) < 4) {
-    }
 }
