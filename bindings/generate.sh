@@ -19,10 +19,22 @@ fi
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
+# The classes that jextract makes of structs take as long to initialise as the JDK takes to link a first downcall. So
+# each size and offset becomes a plain constant too, and the library uses those.
+cp "$header" "$work/gatun.h"
+awk 'BEGIN { print "#include <stddef.h>" }
+    /^typedef struct gatun_[a-z_]+ \{/ { type = $3; print "#define sizeof_" type " sizeof(" type ")"; next }
+    /^}/ { type = "" }
+    type != "" && match($0, /[a-z_]+(\[[A-Z0-9_]+\])?;/) {
+        field = substr($0, RSTART, RLENGTH)
+        sub(/[[;].*/, "", field)
+        print "#define offsetof_" type "_" field " offsetof(" type ", " field ")"
+    }' "$header" >>"$work/gatun.h"
+
 # Without a list, jextract also binds everything in the system headers.
-"$jextract" --dump-includes "$work/all" "$header"
-awk '$2 ~ /^(gatun|GATUN)_/ { print $1, $2 }' "$work/all" >"$work/wanted"
-"$jextract" "@$work/wanted" --target-package io.gatun.bindings --header-class-name gatun_h --output "$work/java" "$header"
+"$jextract" --dump-includes "$work/all" "$work/gatun.h"
+awk '$2 ~ /^(gatun|GATUN|sizeof_gatun|offsetof_gatun)_/ { print $1, $2 }' "$work/all" >"$work/wanted"
+"$jextract" "@$work/wanted" --target-package io.gatun.bindings --header-class-name gatun_h --output "$work/java" "$work/gatun.h"
 
 rm -rf "$output"
 mkdir -p "$(dirname "$output")"

@@ -1501,5 +1501,500 @@ public class gatun_h {
            throw new AssertionError("should not reach here", ex$);
         }
     }
+    private static final long sizeof_gatun_error = 1024L;
+    /**
+     * {@snippet lang=c :
+     * #define sizeof_gatun_error 1024
+     * }
+     */
+    public static long sizeof_gatun_error() {
+        return sizeof_gatun_error;
+    }
+    private static final long offsetof_gatun_error_message = 0L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_error_message 0
+     * }
+     */
+    public static long offsetof_gatun_error_message() {
+        return offsetof_gatun_error_message;
+    }
+    private static final long sizeof_gatun_device_info = 1360L;
+    /**
+     * {@snippet lang=c :
+     * #define sizeof_gatun_device_info 1360
+     * }
+     */
+    public static long sizeof_gatun_device_info() {
+        return sizeof_gatun_device_info;
+    }
+    private static final long offsetof_gatun_device_info_features = 0L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_device_info_features 0
+     * }
+     */
+    public static long offsetof_gatun_device_info_features() {
+        return offsetof_gatun_device_info_features;
+    }
+    private static final long offsetof_gatun_device_info_compute_units = 8L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_device_info_compute_units 8
+     * }
+     */
+    public static long offsetof_gatun_device_info_compute_units() {
+        return offsetof_gatun_device_info_compute_units;
+    }
+    private static final long offsetof_gatun_device_info_max_group_size = 16L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_device_info_max_group_size 16
+     * }
+     */
+    public static long offsetof_gatun_device_info_max_group_size() {
+        return offsetof_gatun_device_info_max_group_size;
+    }
+    private static final long offsetof_gatun_device_info_local_bytes = 24L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_device_info_local_bytes 24
+     * }
+     */
+    public static long offsetof_gatun_device_info_local_bytes() {
+        return offsetof_gatun_device_info_local_bytes;
+    }
+    private static final long offsetof_gatun_device_info_constant_bytes = 32L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_device_info_constant_bytes 32
+     * }
+     */
+    public static long offsetof_gatun_device_info_constant_bytes() {
+        return offsetof_gatun_device_info_constant_bytes;
+    }
+    private static final long offsetof_gatun_device_info_global_bytes = 40L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_device_info_global_bytes 40
+     * }
+     */
+    public static long offsetof_gatun_device_info_global_bytes() {
+        return offsetof_gatun_device_info_global_bytes;
+    }
+    private static final long offsetof_gatun_device_info_max_buffer_bytes = 48L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_device_info_max_buffer_bytes 48
+     * }
+     */
+    public static long offsetof_gatun_device_info_max_buffer_bytes() {
+        return offsetof_gatun_device_info_max_buffer_bytes;
+    }
+    private static final long offsetof_gatun_device_info_origin_alignment = 56L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_device_info_origin_alignment 56
+     * }
+     */
+    public static long offsetof_gatun_device_info_origin_alignment() {
+        return offsetof_gatun_device_info_origin_alignment;
+    }
+    private static final long offsetof_gatun_device_info_max_image_width = 64L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_device_info_max_image_width 64
+     * }
+     */
+    public static long offsetof_gatun_device_info_max_image_width() {
+        return offsetof_gatun_device_info_max_image_width;
+    }
+    private static final long offsetof_gatun_device_info_max_image_height = 72L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_device_info_max_image_height 72
+     * }
+     */
+    public static long offsetof_gatun_device_info_max_image_height() {
+        return offsetof_gatun_device_info_max_image_height;
+    }
+    private static final long offsetof_gatun_device_info_name = 80L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_device_info_name 80
+     * }
+     */
+    public static long offsetof_gatun_device_info_name() {
+        return offsetof_gatun_device_info_name;
+    }
+    private static final long offsetof_gatun_device_info_platform = 336L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_device_info_platform 336
+     * }
+     */
+    public static long offsetof_gatun_device_info_platform() {
+        return offsetof_gatun_device_info_platform;
+    }
+    private static final long offsetof_gatun_device_info_driver = 592L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_device_info_driver 592
+     * }
+     */
+    public static long offsetof_gatun_device_info_driver() {
+        return offsetof_gatun_device_info_driver;
+    }
+    private static final long offsetof_gatun_device_info_pci_address = 848L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_device_info_pci_address 848
+     * }
+     */
+    public static long offsetof_gatun_device_info_pci_address() {
+        return offsetof_gatun_device_info_pci_address;
+    }
+    private static final long offsetof_gatun_device_info_uuid = 1104L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_device_info_uuid 1104
+     * }
+     */
+    public static long offsetof_gatun_device_info_uuid() {
+        return offsetof_gatun_device_info_uuid;
+    }
+    private static final long sizeof_gatun_timing = 32L;
+    /**
+     * {@snippet lang=c :
+     * #define sizeof_gatun_timing 32
+     * }
+     */
+    public static long sizeof_gatun_timing() {
+        return sizeof_gatun_timing;
+    }
+    private static final long offsetof_gatun_timing_command = 0L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_timing_command 0
+     * }
+     */
+    public static long offsetof_gatun_timing_command() {
+        return offsetof_gatun_timing_command;
+    }
+    private static final long offsetof_gatun_timing_detail = 8L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_timing_detail 8
+     * }
+     */
+    public static long offsetof_gatun_timing_detail() {
+        return offsetof_gatun_timing_detail;
+    }
+    private static final long offsetof_gatun_timing_start_nanos = 16L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_timing_start_nanos 16
+     * }
+     */
+    public static long offsetof_gatun_timing_start_nanos() {
+        return offsetof_gatun_timing_start_nanos;
+    }
+    private static final long offsetof_gatun_timing_end_nanos = 24L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_timing_end_nanos 24
+     * }
+     */
+    public static long offsetof_gatun_timing_end_nanos() {
+        return offsetof_gatun_timing_end_nanos;
+    }
+    private static final long sizeof_gatun_build = 56L;
+    /**
+     * {@snippet lang=c :
+     * #define sizeof_gatun_build 56
+     * }
+     */
+    public static long sizeof_gatun_build() {
+        return sizeof_gatun_build;
+    }
+    private static final long offsetof_gatun_build_name = 0L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_build_name 0
+     * }
+     */
+    public static long offsetof_gatun_build_name() {
+        return offsetof_gatun_build_name;
+    }
+    private static final long offsetof_gatun_build_options = 8L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_build_options 8
+     * }
+     */
+    public static long offsetof_gatun_build_options() {
+        return offsetof_gatun_build_options;
+    }
+    private static final long offsetof_gatun_build_code = 16L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_build_code 16
+     * }
+     */
+    public static long offsetof_gatun_build_code() {
+        return offsetof_gatun_build_code;
+    }
+    private static final long offsetof_gatun_build_code_bytes = 24L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_build_code_bytes 24
+     * }
+     */
+    public static long offsetof_gatun_build_code_bytes() {
+        return offsetof_gatun_build_code_bytes;
+    }
+    private static final long offsetof_gatun_build_is_binary = 32L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_build_is_binary 32
+     * }
+     */
+    public static long offsetof_gatun_build_is_binary() {
+        return offsetof_gatun_build_is_binary;
+    }
+    private static final long offsetof_gatun_build_log = 40L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_build_log 40
+     * }
+     */
+    public static long offsetof_gatun_build_log() {
+        return offsetof_gatun_build_log;
+    }
+    private static final long offsetof_gatun_build_log_bytes = 48L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_build_log_bytes 48
+     * }
+     */
+    public static long offsetof_gatun_build_log_bytes() {
+        return offsetof_gatun_build_log_bytes;
+    }
+    private static final long sizeof_gatun_kernel_info = 40L;
+    /**
+     * {@snippet lang=c :
+     * #define sizeof_gatun_kernel_info 40
+     * }
+     */
+    public static long sizeof_gatun_kernel_info() {
+        return sizeof_gatun_kernel_info;
+    }
+    private static final long offsetof_gatun_kernel_info_parameters = 0L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_kernel_info_parameters 0
+     * }
+     */
+    public static long offsetof_gatun_kernel_info_parameters() {
+        return offsetof_gatun_kernel_info_parameters;
+    }
+    private static final long offsetof_gatun_kernel_info_max_group_size = 8L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_kernel_info_max_group_size 8
+     * }
+     */
+    public static long offsetof_gatun_kernel_info_max_group_size() {
+        return offsetof_gatun_kernel_info_max_group_size;
+    }
+    private static final long offsetof_gatun_kernel_info_required_group = 16L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_kernel_info_required_group 16
+     * }
+     */
+    public static long offsetof_gatun_kernel_info_required_group() {
+        return offsetof_gatun_kernel_info_required_group;
+    }
+    private static final long sizeof_gatun_parameter = 528L;
+    /**
+     * {@snippet lang=c :
+     * #define sizeof_gatun_parameter 528
+     * }
+     */
+    public static long sizeof_gatun_parameter() {
+        return sizeof_gatun_parameter;
+    }
+    private static final long offsetof_gatun_parameter_space = 0L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_parameter_space 0
+     * }
+     */
+    public static long offsetof_gatun_parameter_space() {
+        return offsetof_gatun_parameter_space;
+    }
+    private static final long offsetof_gatun_parameter_access = 8L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_parameter_access 8
+     * }
+     */
+    public static long offsetof_gatun_parameter_access() {
+        return offsetof_gatun_parameter_access;
+    }
+    private static final long offsetof_gatun_parameter_type = 16L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_parameter_type 16
+     * }
+     */
+    public static long offsetof_gatun_parameter_type() {
+        return offsetof_gatun_parameter_type;
+    }
+    private static final long offsetof_gatun_parameter_name = 272L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_parameter_name 272
+     * }
+     */
+    public static long offsetof_gatun_parameter_name() {
+        return offsetof_gatun_parameter_name;
+    }
+    private static final long sizeof_gatun_argument = 32L;
+    /**
+     * {@snippet lang=c :
+     * #define sizeof_gatun_argument 32
+     * }
+     */
+    public static long sizeof_gatun_argument() {
+        return sizeof_gatun_argument;
+    }
+    private static final long offsetof_gatun_argument_kind = 0L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_argument_kind 0
+     * }
+     */
+    public static long offsetof_gatun_argument_kind() {
+        return offsetof_gatun_argument_kind;
+    }
+    private static final long offsetof_gatun_argument_access = 4L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_argument_access 4
+     * }
+     */
+    public static long offsetof_gatun_argument_access() {
+        return offsetof_gatun_argument_access;
+    }
+    private static final long offsetof_gatun_argument_buffer = 8L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_argument_buffer 8
+     * }
+     */
+    public static long offsetof_gatun_argument_buffer() {
+        return offsetof_gatun_argument_buffer;
+    }
+    private static final long offsetof_gatun_argument_offset = 16L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_argument_offset 16
+     * }
+     */
+    public static long offsetof_gatun_argument_offset() {
+        return offsetof_gatun_argument_offset;
+    }
+    private static final long offsetof_gatun_argument_bytes = 24L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_argument_bytes 24
+     * }
+     */
+    public static long offsetof_gatun_argument_bytes() {
+        return offsetof_gatun_argument_bytes;
+    }
+    private static final long sizeof_gatun_launch = 8272L;
+    /**
+     * {@snippet lang=c :
+     * #define sizeof_gatun_launch 8272
+     * }
+     */
+    public static long sizeof_gatun_launch() {
+        return sizeof_gatun_launch;
+    }
+    private static final long offsetof_gatun_launch_kernel = 0L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_launch_kernel 0
+     * }
+     */
+    public static long offsetof_gatun_launch_kernel() {
+        return offsetof_gatun_launch_kernel;
+    }
+    private static final long offsetof_gatun_launch_tag = 8L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_launch_tag 8
+     * }
+     */
+    public static long offsetof_gatun_launch_tag() {
+        return offsetof_gatun_launch_tag;
+    }
+    private static final long offsetof_gatun_launch_dimensions = 16L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_launch_dimensions 16
+     * }
+     */
+    public static long offsetof_gatun_launch_dimensions() {
+        return offsetof_gatun_launch_dimensions;
+    }
+    private static final long offsetof_gatun_launch_global = 24L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_launch_global 24
+     * }
+     */
+    public static long offsetof_gatun_launch_global() {
+        return offsetof_gatun_launch_global;
+    }
+    private static final long offsetof_gatun_launch_local = 48L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_launch_local 48
+     * }
+     */
+    public static long offsetof_gatun_launch_local() {
+        return offsetof_gatun_launch_local;
+    }
+    private static final long offsetof_gatun_launch_argument_count = 72L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_launch_argument_count 72
+     * }
+     */
+    public static long offsetof_gatun_launch_argument_count() {
+        return offsetof_gatun_launch_argument_count;
+    }
+    private static final long offsetof_gatun_launch_arguments = 80L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_launch_arguments 80
+     * }
+     */
+    public static long offsetof_gatun_launch_arguments() {
+        return offsetof_gatun_launch_arguments;
+    }
+    private static final long offsetof_gatun_launch_values = 4176L;
+    /**
+     * {@snippet lang=c :
+     * #define offsetof_gatun_launch_values 4176
+     * }
+     */
+    public static long offsetof_gatun_launch_values() {
+        return offsetof_gatun_launch_values;
+    }
 }
 

@@ -2,9 +2,7 @@ package io.gatun.internal.driver;
 
 import io.gatun.GatunException;
 import io.gatun.GatunException.Reason;
-import io.gatun.bindings.gatun_error;
 import io.gatun.bindings.gatun_h;
-import io.gatun.bindings.gatun_launch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,9 +13,9 @@ final class Call implements AutoCloseable {
     /** Filled on demand. If two threads fill a place at once, one's call is simply not kept. */
     private static final @Nullable Call[] KEPT = new Call[256];
 
-    final Block error = new Block(gatun_error.sizeof());
+    final Block error = new Block(gatun_h.sizeof_gatun_error());
     final Block out = new Block(Long.BYTES);
-    final Block launch = new Block(gatun_launch.sizeof());
+    final Block launch = new Block(gatun_h.sizeof_gatun_launch());
 
     private final PaddedCounter borrowed = new PaddedCounter();
 

@@ -1,6 +1,5 @@
 package io.gatun.internal.driver;
 
-import io.gatun.bindings.gatun_device_info;
 import io.gatun.bindings.gatun_h;
 
 /** What the driver says of a device; {@code index} is its place in the host layer's list. */
@@ -24,21 +23,21 @@ public record DeviceInfo(
     static DeviceInfo read(Block infos, long at, int index) {
         return new DeviceInfo(
                 index,
-                infos.getString(at + gatun_device_info.name$offset()),
-                infos.getString(at + gatun_device_info.platform$offset()),
-                infos.getString(at + gatun_device_info.driver$offset()),
-                infos.getString(at + gatun_device_info.pci_address$offset()),
-                infos.getString(at + gatun_device_info.uuid$offset()),
-                infos.getLong(at + gatun_device_info.features$offset()),
-                (int) infos.getLong(at + gatun_device_info.compute_units$offset()),
-                (int) infos.getLong(at + gatun_device_info.max_group_size$offset()),
-                infos.getLong(at + gatun_device_info.local_bytes$offset()),
-                infos.getLong(at + gatun_device_info.constant_bytes$offset()),
-                infos.getLong(at + gatun_device_info.global_bytes$offset()),
-                infos.getLong(at + gatun_device_info.max_buffer_bytes$offset()),
-                infos.getLong(at + gatun_device_info.origin_alignment$offset()),
-                infos.getLong(at + gatun_device_info.max_image_width$offset()),
-                infos.getLong(at + gatun_device_info.max_image_height$offset()));
+                infos.getString(at + gatun_h.offsetof_gatun_device_info_name()),
+                infos.getString(at + gatun_h.offsetof_gatun_device_info_platform()),
+                infos.getString(at + gatun_h.offsetof_gatun_device_info_driver()),
+                infos.getString(at + gatun_h.offsetof_gatun_device_info_pci_address()),
+                infos.getString(at + gatun_h.offsetof_gatun_device_info_uuid()),
+                infos.getLong(at + gatun_h.offsetof_gatun_device_info_features()),
+                (int) infos.getLong(at + gatun_h.offsetof_gatun_device_info_compute_units()),
+                (int) infos.getLong(at + gatun_h.offsetof_gatun_device_info_max_group_size()),
+                infos.getLong(at + gatun_h.offsetof_gatun_device_info_local_bytes()),
+                infos.getLong(at + gatun_h.offsetof_gatun_device_info_constant_bytes()),
+                infos.getLong(at + gatun_h.offsetof_gatun_device_info_global_bytes()),
+                infos.getLong(at + gatun_h.offsetof_gatun_device_info_max_buffer_bytes()),
+                infos.getLong(at + gatun_h.offsetof_gatun_device_info_origin_alignment()),
+                infos.getLong(at + gatun_h.offsetof_gatun_device_info_max_image_width()),
+                infos.getLong(at + gatun_h.offsetof_gatun_device_info_max_image_height()));
     }
 
     public boolean isGpu() {

@@ -2,7 +2,6 @@ package io.gatun.internal.driver;
 
 import io.gatun.GatunException;
 import io.gatun.GatunException.Reason;
-import io.gatun.bindings.gatun_device_info;
 import io.gatun.bindings.gatun_h;
 import io.gatun.bindings.loader.NativeLibrary;
 import java.util.ArrayList;
@@ -52,7 +51,7 @@ public record DeviceList(List<DeviceInfo> devices, String diagnosis, boolean bro
 
     private static DeviceList of(long flags, int capacity, int firstIndex) {
         load();
-        Block infos = new Block(capacity * gatun_device_info.sizeof());
+        Block infos = new Block(capacity * gatun_h.sizeof_gatun_device_info());
         try (Call call = Call.borrow()) {
             int status =
                     gatun_h.gatun_devices_list(flags, infos.segment, capacity, call.out.segment, call.error.segment);
@@ -61,7 +60,7 @@ public record DeviceList(List<DeviceInfo> devices, String diagnosis, boolean bro
             }
             List<DeviceInfo> devices = new ArrayList<>();
             for (int i = 0; i < call.out.getLong(0); i++) {
-                devices.add(DeviceInfo.read(infos, i * gatun_device_info.sizeof(), firstIndex + i));
+                devices.add(DeviceInfo.read(infos, i * gatun_h.sizeof_gatun_device_info(), firstIndex + i));
             }
             return new DeviceList(devices, "", false);
         }
@@ -76,7 +75,7 @@ public record DeviceList(List<DeviceInfo> devices, String diagnosis, boolean bro
             exception.initCause(failure);
             throw exception;
         }
-        Warmup.DOWNCALLS.start();
+        Warmup.ANY_DEVICE.start();
     }
 
     private static int preference(DeviceInfo device) {

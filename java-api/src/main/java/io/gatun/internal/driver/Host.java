@@ -43,6 +43,9 @@ public final class Host {
 
     public Host(DeviceInfo device, int threads, boolean profile) {
         builtIn = device.isBuiltIn();
+        if (!builtIn) {
+            Warmup.OPENCL.start();
+        }
         profiler = profile ? new Profiler() : null;
         long flags = profile ? gatun_h.GATUN_CONTEXT_PROFILE() : 0;
         try (Call call = Call.borrow()) {

@@ -4,10 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.gatun.GatunException;
 import io.gatun.GatunException.Reason;
-import io.gatun.bindings.gatun_build;
 import io.gatun.bindings.gatun_h;
-import io.gatun.bindings.gatun_kernel_info;
-import io.gatun.bindings.gatun_parameter;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -49,10 +46,11 @@ public final class Kernel {
         this.host = host;
         this.handle = handle;
         tag = host.profiler == null ? 0 : host.profiler.tag(name);
-        parameterCount = info.getLong(gatun_kernel_info.parameters$offset());
-        maxGroupSize = info.getLong(gatun_kernel_info.max_group_size$offset());
+        parameterCount = info.getLong(gatun_h.offsetof_gatun_kernel_info_parameters());
+        maxGroupSize = info.getLong(gatun_h.offsetof_gatun_kernel_info_max_group_size());
         for (int i = 0; i < requiredGroup.length; i++) {
-            requiredGroup[i] = info.getLong(gatun_kernel_info.required_group$offset() + (long) i * Long.BYTES);
+            requiredGroup[i] =
+                    info.getLong(gatun_h.offsetof_gatun_kernel_info_required_group() + (long) i * Long.BYTES);
         }
     }
 
@@ -65,15 +63,15 @@ public final class Kernel {
         Block optionText = Block.of(options.getBytes(UTF_8));
         Block codeBytes = Block.of(code);
         Block log = new Block(LOG_BYTES);
-        Block info = new Block(gatun_kernel_info.sizeof());
-        Block build = new Block(gatun_build.sizeof());
-        build.putLong(gatun_build.name$offset(), nameText.segment.address());
-        build.putLong(gatun_build.options$offset(), optionText.segment.address());
-        build.putLong(gatun_build.code$offset(), codeBytes.segment.address());
-        build.putLong(gatun_build.code_bytes$offset(), code.length);
-        build.putLong(gatun_build.is_binary$offset(), isBinary ? 1 : 0);
-        build.putLong(gatun_build.log$offset(), log.segment.address());
-        build.putLong(gatun_build.log_bytes$offset(), LOG_BYTES);
+        Block info = new Block(gatun_h.sizeof_gatun_kernel_info());
+        Block build = new Block(gatun_h.sizeof_gatun_build());
+        build.putLong(gatun_h.offsetof_gatun_build_name(), nameText.segment.address());
+        build.putLong(gatun_h.offsetof_gatun_build_options(), optionText.segment.address());
+        build.putLong(gatun_h.offsetof_gatun_build_code(), codeBytes.segment.address());
+        build.putLong(gatun_h.offsetof_gatun_build_code_bytes(), code.length);
+        build.putLong(gatun_h.offsetof_gatun_build_is_binary(), isBinary ? 1 : 0);
+        build.putLong(gatun_h.offsetof_gatun_build_log(), log.segment.address());
+        build.putLong(gatun_h.offsetof_gatun_build_log_bytes(), LOG_BYTES);
         try (Call call = Call.borrow()) {
             int status = gatun_h.gatun_kernel_build(
                     host.handle, build.segment, call.out.segment, info.segment, call.error.segment);
@@ -91,17 +89,18 @@ public final class Kernel {
 
     /** Asks the driver for the signature, which only a kernel that was built from a user's source has. */
     public List<Parameter> readParameters() {
-        Block parameter = new Block(gatun_parameter.sizeof());
+        Block parameter = new Block(gatun_h.sizeof_gatun_parameter());
         List<Parameter> read = new ArrayList<>();
         for (long index = 0; index < parameterCount; index++) {
             try (Call call = Call.borrow()) {
                 call.check(gatun_h.gatun_kernel_parameter(handle, index, parameter.segment, call.error.segment));
             }
             read.add(new Parameter(
-                    parameter.getString(gatun_parameter.name$offset()),
-                    parameter.getString(gatun_parameter.type$offset()),
-                    Space.values()[(int) parameter.getLong(gatun_parameter.space$offset())],
-                    (parameter.getLong(gatun_parameter.access$offset()) & gatun_h.GATUN_ACCESS_WRITE()) != 0));
+                    parameter.getString(gatun_h.offsetof_gatun_parameter_name()),
+                    parameter.getString(gatun_h.offsetof_gatun_parameter_type()),
+                    Space.values()[(int) parameter.getLong(gatun_h.offsetof_gatun_parameter_space())],
+                    (parameter.getLong(gatun_h.offsetof_gatun_parameter_access()) & gatun_h.GATUN_ACCESS_WRITE())
+                            != 0));
         }
         return read;
     }

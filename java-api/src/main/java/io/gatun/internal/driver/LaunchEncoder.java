@@ -1,9 +1,7 @@
 package io.gatun.internal.driver;
 
 import io.gatun.Access;
-import io.gatun.bindings.gatun_argument;
 import io.gatun.bindings.gatun_h;
-import io.gatun.bindings.gatun_launch;
 import io.gatun.internal.plan.Range;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +13,7 @@ public final class LaunchEncoder implements AutoCloseable {
 
     public static final String ARENA_CLOSED = "the arena of the wrapped segment is closed";
 
-    private static final long ARGUMENT_BYTES = gatun_argument.sizeof();
+    private static final long ARGUMENT_BYTES = gatun_h.sizeof_gatun_argument();
 
     private final Host host;
     private final Call call = Call.borrow();
@@ -26,11 +24,11 @@ public final class LaunchEncoder implements AutoCloseable {
 
     public LaunchEncoder(Host host, Kernel kernel, Range range) {
         this.host = host;
-        launch.putLong(gatun_launch.kernel$offset(), kernel.handle.address());
-        launch.putLong(gatun_launch.tag$offset(), kernel.tag);
-        launch.putLong(gatun_launch.dimensions$offset(), range.dimensions());
-        putSizes(gatun_launch.global$offset(), range.x(), range.y(), range.z());
-        putSizes(gatun_launch.local$offset(), range.groupX(), range.groupY(), range.groupZ());
+        launch.putLong(gatun_h.offsetof_gatun_launch_kernel(), kernel.handle.address());
+        launch.putLong(gatun_h.offsetof_gatun_launch_tag(), kernel.tag);
+        launch.putLong(gatun_h.offsetof_gatun_launch_dimensions(), range.dimensions());
+        putSizes(gatun_h.offsetof_gatun_launch_global(), range.x(), range.y(), range.z());
+        putSizes(gatun_h.offsetof_gatun_launch_local(), range.groupX(), range.groupY(), range.groupZ());
     }
 
     public void buffer(@Nullable Buffer buffer, Access access, long offset, long bytes) {
@@ -65,7 +63,7 @@ public final class LaunchEncoder implements AutoCloseable {
 
     /** Queues the launch; or, if it has host memory, runs it while the downcall holds the scopes of {@code slots}. */
     public void submit(MemorySegment @Nullable [] slots) {
-        launch.putLong(gatun_launch.argument_count$offset(), arguments);
+        launch.putLong(gatun_h.offsetof_gatun_launch_argument_count(), arguments);
         host.countCommand();
         if (slots == null || !onHost) {
             call.check(gatun_h.gatun_launch_queued(launch.segment, call.error.segment));
@@ -108,19 +106,19 @@ public final class LaunchEncoder implements AutoCloseable {
         int offset = valueBytes;
         add(gatun_h.GATUN_ARGUMENT_VALUE(), 0, 0, offset, bytes);
         valueBytes += (bytes + 15) & -16;
-        return (int) gatun_launch.values$offset() + offset;
+        return (int) gatun_h.offsetof_gatun_launch_values() + offset;
     }
 
     private void add(int kind, int access, long buffer, long offset, long bytes) {
         if (arguments == gatun_h.GATUN_MAX_ARGUMENTS()) {
             throw new IllegalArgumentException("a kernel takes at most " + arguments + " arguments");
         }
-        long at = gatun_launch.arguments$offset() + arguments++ * ARGUMENT_BYTES;
-        launch.bytes.putInt((int) (at + gatun_argument.kind$offset()), kind);
-        launch.bytes.putInt((int) (at + gatun_argument.access$offset()), access);
-        launch.putLong(at + gatun_argument.buffer$offset(), buffer);
-        launch.putLong(at + gatun_argument.offset$offset(), offset);
-        launch.putLong(at + gatun_argument.bytes$offset(), bytes);
+        long at = gatun_h.offsetof_gatun_launch_arguments() + arguments++ * ARGUMENT_BYTES;
+        launch.bytes.putInt((int) (at + gatun_h.offsetof_gatun_argument_kind()), kind);
+        launch.bytes.putInt((int) (at + gatun_h.offsetof_gatun_argument_access()), access);
+        launch.putLong(at + gatun_h.offsetof_gatun_argument_buffer(), buffer);
+        launch.putLong(at + gatun_h.offsetof_gatun_argument_offset(), offset);
+        launch.putLong(at + gatun_h.offsetof_gatun_argument_bytes(), bytes);
     }
 
     private void putSizes(long at, long x, long y, long z) {

@@ -2,7 +2,6 @@ package io.gatun.internal.driver;
 
 import io.gatun.GatunException;
 import io.gatun.bindings.gatun_h;
-import io.gatun.bindings.gatun_timing;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +21,7 @@ final class Profiler {
     private static final List<String> COMMANDS =
             List.of("launch", "fill", "copy", "upload", "download", "map", "unmap");
 
-    private final Block timings = new Block(BATCH * gatun_timing.sizeof());
+    private final Block timings = new Block(BATCH * gatun_h.sizeof_gatun_timing());
     private final List<String> kernelNames = new ArrayList<>();
 
     Profiler() {
@@ -43,16 +42,16 @@ final class Profiler {
         do {
             count = gatun_h.gatun_context_timings(context, timings.segment, BATCH);
             for (long i = 0; i < count; i++) {
-                commit(i * gatun_timing.sizeof());
+                commit(i * gatun_h.sizeof_gatun_timing());
             }
         } while (count == BATCH);
     }
 
     private void commit(long at) {
-        int command = (int) timings.getLong(at + gatun_timing.command$offset());
-        long detail = timings.getLong(at + gatun_timing.detail$offset());
-        long start = timings.getLong(at + gatun_timing.start_nanos$offset());
-        long nanos = timings.getLong(at + gatun_timing.end_nanos$offset()) - start;
+        int command = (int) timings.getLong(at + gatun_h.offsetof_gatun_timing_command());
+        long detail = timings.getLong(at + gatun_h.offsetof_gatun_timing_detail());
+        long start = timings.getLong(at + gatun_h.offsetof_gatun_timing_start_nanos());
+        long nanos = timings.getLong(at + gatun_h.offsetof_gatun_timing_end_nanos()) - start;
         if (command == gatun_h.GATUN_COMMAND_LAUNCH()) {
             new Launch(kernelNames.get((int) detail)).commit(start, nanos);
         } else {
