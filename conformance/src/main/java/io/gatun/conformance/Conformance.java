@@ -1,6 +1,7 @@
 package io.gatun.conformance;
 
 import io.gatun.Context;
+import io.gatun.DType;
 import io.gatun.GatunException;
 import io.gatun.Npy;
 import io.gatun.Tensor;
@@ -17,11 +18,13 @@ import java.util.stream.Collectors;
 
 /** Runs a folder of conformance cases through the public API. A case that cannot be run is a failure. */
 public final class Conformance {
+    static final String WITHOUT_F64 = "--without-f64";
+
     private Conformance() {}
 
     public static void main(String[] arguments) {
         if (arguments.length == 0 || arguments[0].startsWith("-")) {
-            System.err.println("Usage: ./dev conformance DIR [OP...], where DIR holds cases.tsv");
+            System.err.println("Usage: ./dev conformance DIR [OP...] [--without-f64], where DIR holds cases.tsv");
             System.exit(2);
         }
         try {
@@ -33,14 +36,24 @@ public final class Conformance {
         }
     }
 
-    /** Runs the cases of the given operators, or all if none is given, and returns whether every one passed. */
-    static boolean run(Path folder, List<String> ops, PrintStream out) throws IOException {
+    /**
+     * Runs the cases of the operators that {@code arguments} name, or all if they name none, and returns whether every one
+     * passed. With {@link #WITHOUT_F64} among them, it skips the cases with an F64 result.
+     */
+    static boolean run(Path folder, List<String> arguments, PrintStream out) throws IOException {
+        List<String> ops = new ArrayList<>(arguments);
+        boolean withoutF64 = ops.remove(WITHOUT_F64);
         List<Case> cases = select(folder.resolve("cases.tsv"), ops);
         int failed = 0;
+        int skipped = 0;
         try (Context context = Context.open()) {
             out.println(
                     "Running " + cases.size() + " cases on " + context.device().name());
             for (Case test : cases) {
+                if (withoutF64 && expectsF64(context, folder, test)) {
+                    skipped++;
+                    continue;
+                }
                 Optional<String> failure = failure(context, folder, test);
                 if (failure.isPresent()) {
                     out.println("FAILED " + test.name() + " (line " + test.line() + "): " + failure.get());
@@ -48,8 +61,8 @@ public final class Conformance {
                 }
             }
         }
-        out.println((cases.size() - failed) + " passed, " + failed + " failed");
-        return failed == 0;
+        out.println((cases.size() - failed - skipped) + " passed, " + failed + " failed" + (withoutF64 ? ", " + skipped + " skipped" : ""));
+        return failed == 0 && skipped < cases.size();
     }
 
     private static List<Case> select(Path file, List<String> ops) throws IOException {
@@ -66,6 +79,12 @@ public final class Conformance {
         return cases.stream()
                 .filter(test -> ops.isEmpty() || ops.contains(test.op()))
                 .toList();
+    }
+
+    private static boolean expectsF64(Context context, Path folder, Case test) throws IOException {
+        try (Tensor expected = Npy.read(context, folder.resolve(test.expected()))) {
+            return expected.dtype() == DType.F64;
+        }
     }
 
     private static Optional<String> failure(Context context, Path folder, Case test) {
