@@ -2,6 +2,7 @@ package io.gatun.spark;
 
 import io.gatun.Context;
 import io.gatun.Device;
+import io.gatun.GatunException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,20 +36,29 @@ final class ExecutorContexts {
         if (address.equals(UNASSIGNED)) {
             return Device.preferred();
         }
-        List<Device> gpus = Device.all().stream().filter(Device::isGpu).toList();
+        List<Device> gpus = gpus();
         Optional<Device> found = GpuAddress.find(
                         address,
                         gpus.stream().map(GpuAddress::of).toList(),
-                        System.getenv("CUDA_VISIBLE_DEVICES") != null)
+                        System.getenv().keySet())
                 .map(gpus::get);
         if (found.isEmpty()) {
             LOG.warn(
                     "Gatun cannot tell which of the OpenCL GPUs {} is Spark's GPU \"{}\", and uses its preferred device."
-                            + " A discovery script that prints UUIDs or PCI addresses avoids this.",
+                            + " A discovery script that prints PCI addresses, or NVIDIA's UUIDs, avoids this.",
                     gpus,
                     address);
         }
         return found.orElseGet(Device::preferred);
+    }
+
+    private static List<Device> gpus() {
+        try {
+            return Device.all().stream().filter(Device::isGpu).toList();
+        } catch (GatunException noOpenCl) {
+            LOG.warn("Spark assigned a GPU, and Gatun finds no OpenCL device. {}", noOpenCl.getMessage());
+            return List.of();
+        }
     }
 
     private static Context open(Device device) {

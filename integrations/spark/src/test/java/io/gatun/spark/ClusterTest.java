@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.gatun.Device;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,6 +70,7 @@ class ClusterTest {
         for (String log : logs) {
             assertEquals(
                     1, Pattern.compile("Gatun opened").matcher(log).results().count(), log);
+            assertTrue(log.contains("Gatun opened " + Device.preferred()), log);
             assertTrue(log.contains("is Spark's GPU \"" + ABSENT_GPU + "\""), log);
         }
     }
