@@ -89,10 +89,10 @@ public final class Bench implements Callable<Integer> {
                 description = "Stream batches from host to host, and find the size at which the device pays.")
         boolean stream;
 
-        @Option(names = "--latency", description = "Time one small call and its parts, beside C and JOCL.")
+        @Option(names = "--latency", description = "Time small calls and their parts, on one thread and on two.")
         boolean latency;
 
-        @Option(names = "--startup", description = "Time a fresh process to its first result, beside C.")
+        @Option(names = "--startup", description = "Time a fresh process to its first result, beside FFM and C.")
         boolean startup;
 
         @Option(names = "--chart", paramLabel = "FILE.svg", description = "Draw the shares of copy in TSV files.")

@@ -24,7 +24,7 @@ class BenchTest {
     /** The C baseline reaches into the library, which could change under it. */
     @Test
     void theLatencyLaunchCanBeSpelledOutForC() throws IOException {
-        PlannedLaunch launch = PlannedLaunch.ofNormalize(Device.preferred(), 768);
+        PlannedLaunch launch = PlannedLaunch.ofNormalize(Device.all().getFirst(), 768);
         assertTrue(launch.source().contains(launch.kernel()), launch.kernel());
         assertEquals(List.of("buffer:3072", "long:0"), launch.arguments().subList(0, 2));
     }

@@ -1,6 +1,7 @@
 package io.gatun.benchmarks.latency;
 
 import io.gatun.Device;
+import io.gatun.benchmarks.measure.Devices;
 import io.gatun.benchmarks.measure.Processes;
 import io.gatun.benchmarks.measure.Scratch;
 import io.gatun.ops.PlannedLaunch;
@@ -26,6 +27,9 @@ public record CBaseline(Path program, Device device) {
     public record Launches(Percentiles empty, Percentiles normalize) {}
 
     public Optional<String> missing() {
+        if (Devices.isBuiltIn(device)) {
+            return Optional.of("it needs an OpenCL device");
+        }
         return Files.isExecutable(program)
                 ? Optional.empty()
                 : Optional.of("there is no program " + program + "; build it, or name it with --c-baseline");

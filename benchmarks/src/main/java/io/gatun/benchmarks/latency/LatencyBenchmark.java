@@ -120,6 +120,10 @@ public class LatencyBenchmark {
         context.finish();
     }
 
+    /** The cost of reading the clock, which every sample includes. */
+    @Benchmark
+    public void nothing() {}
+
     /** Too short to sample. */
     @Benchmark
     @BenchmarkMode(Mode.AverageTime)

@@ -7,14 +7,18 @@ import io.gatun.benchmarks.measure.Jmh;
 import io.gatun.benchmarks.measure.JoclProgram;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.util.Statistics;
 
-/** Prints the latency of a small call, of its parts, and of the same launch without Gatun. */
+/** Prints the latency of a small call, of its parts, and of the same work without Gatun; then the rate of calls. */
 public record LatencyReport(boolean quick, Consumer<String> out) {
-    private static final String LINE = "%-42s %9s %9s %9s %11s";
+    private static final String LINE = "%-44s %9s %9s %9s %11s";
 
     public void print(CBaseline baseline) throws IOException {
         out.accept(format(LINE, "microseconds", "p50", "p99", "p99.9", "bytes/call"));
@@ -31,11 +35,12 @@ public record LatencyReport(boolean quick, Consumer<String> out) {
                     ""));
             line("an empty launch from C", launches.empty(), "");
         });
-        Optional<String> noJocl = JoclProgram.missing();
+        Optional<String> noJocl = JoclProgram.missing(baseline.device());
         out.accept(
                 noJocl.isPresent()
                         ? "JOCL is left out: " + noJocl.get()
                         : JoclProgram.run(JoclBenchmark.class, String.valueOf(quick)));
+        sampled("the clock alone, which each sample includes", LatencyBenchmark.class, "nothing");
         averaged("downcall of a trivial C function (mean)", "downcall");
         sampled("enqueue, without the wait", LatencyBenchmark.class, "enqueue");
         sampled("map to read, and unmap", LatencyBenchmark.class, "mapToRead");
@@ -43,6 +48,29 @@ public record LatencyReport(boolean quick, Consumer<String> out) {
         averaged("wrap a segment, and close (mean)", "wrap");
         sampled("normalizeInto on wrapped segments", LatencyBenchmark.class, "normalizeWrapped");
         out.accept("Context.memory() did not change during the calls of normalizeInto and finish.");
+        printRequests();
+    }
+
+    private void printRequests() {
+        out.accept("");
+        double own = sampled("pool-request: arrays in and out, 1x32x384", RequestBenchmark.class, "pool");
+        double plain = sampled("the same as a plain Java loop", RequestBenchmark.class, "poolInPlainJava");
+        out.accept(format("Gatun takes %.2fx as long.%n", own / plain));
+        out.accept(format(LINE, "calls a millisecond, on one context", "1 thread", "2 threads", "ratio", ""));
+        throughput("normalizeInto 1x768 and finish", "normalize");
+        throughput("pool-request", "pool");
+        throughput("the plain Java loop, which shares nothing", "poolInPlainJava");
+    }
+
+    private void throughput(String label, String method) {
+        double[] rates = IntStream.of(1, 2)
+                .mapToObj(threads -> options(RequestBenchmark.class, method)
+                        .mode(Mode.Throughput)
+                        .timeUnit(TimeUnit.MILLISECONDS)
+                        .threads(threads))
+                .mapToDouble(options -> Jmh.run(options).getPrimaryResult().getScore())
+                .toArray();
+        out.accept(format("%-44s %9.1f %9.1f %8.2fx", label, rates[0], rates[1], rates[1] / rates[0]));
     }
 
     double sampled(String label, Class<?> type, String method) {
@@ -62,12 +90,16 @@ public record LatencyReport(boolean quick, Consumer<String> out) {
     }
 
     private void line(String label, Percentiles times, String bytes) {
-        out.accept(format("%-42s %9.2f %9.2f %9.2f %11s", label, times.p50(), times.p99(), times.p999(), bytes));
+        out.accept(format("%-44s %9.3f %9.3f %9.3f %11s", label, times.p50(), times.p99(), times.p999(), bytes));
     }
 
     private RunResult run(Class<?> type, String method) {
+        return Jmh.run(options(type, method).addProfiler(GCProfiler.class));
+    }
+
+    private ChainedOptionsBuilder options(Class<?> type, String method) {
         long millis = quick ? 200 : 2000;
-        return Jmh.run(Jmh.forked(Jmh.options(type, method, millis, millis)).addProfiler(GCProfiler.class));
+        return Jmh.forked(Jmh.options(type, method, millis, millis));
     }
 
     private static String allocated(RunResult result) {

@@ -9,7 +9,7 @@ public final class Devices {
     private Devices() {}
 
     public static boolean isBuiltIn(Device device) {
-        return device.platform().equals("Gatun");
+        return Device.builtIn().equals(device);
     }
 
     public static boolean isPocl(Device device) {

@@ -1,5 +1,6 @@
 package io.gatun.benchmarks.measure;
 
+import io.gatun.Device;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +11,10 @@ public final class JoclProgram {
     private JoclProgram() {}
 
     /** Why JOCL cannot run here, if it cannot. */
-    public static Optional<String> missing() {
+    public static Optional<String> missing(Device device) {
+        if (Devices.isBuiltIn(device)) {
+            return Optional.of("it needs an OpenCL device");
+        }
         return ClassLoader.getSystemResource("org/jocl/CL.class") == null
                 ? Optional.of("its jar is not on the class path")
                 : Optional.empty();

@@ -5,8 +5,10 @@ import io.gatun.DeviceKernel;
 import io.gatun.Grid;
 import io.gatun.Tensor;
 import io.gatun.benchmarks.work.Work;
+import io.gatun.ops.Ops;
+import org.jspecify.annotations.Nullable;
 
-/** The baseline kernel, in the shape that suits the device. */
+/** The baseline kernel, in the shape that suits the device. The built-in device takes no kernels, and uses its own copy. */
 public final class PlainCopy {
     private static final int GPU_GROUP = 256;
 
@@ -27,15 +29,22 @@ public final class PlainCopy {
             }""";
 
     private final boolean gpu;
-    private final DeviceKernel kernel;
+    private final @Nullable DeviceKernel kernel;
 
     public PlainCopy(Context context) {
         gpu = context.device().isGpu();
-        kernel = context.kernel(gpu ? GPU_SOURCE : CPU_SOURCE, "plain_copy");
+        kernel = Devices.isBuiltIn(context.device())
+                ? null
+                : context.kernel(gpu ? GPU_SOURCE : CPU_SOURCE, "plain_copy");
     }
 
     /** A launch that copies {@code count} floats: a multiple of {@link Work.Copy#PIECE}, or of 16 up to 1024. */
     public Runnable launch(Tensor in, long from, Tensor out, long to, long count) {
+        if (kernel == null) {
+            Tensor source = in.reshape(in.elementCount()).slice(0, from, from + count);
+            Tensor target = out.reshape(out.elementCount()).slice(0, to, to + count);
+            return () -> Ops.copyInto(source, target);
+        }
         int perItem = gpu ? 4 : (int) Math.min(count, Work.Copy.PIECE);
         long items = count / perItem;
         Grid grid = Grid.of(items).inGroups(gpu ? Math.min(items, GPU_GROUP) : 1);

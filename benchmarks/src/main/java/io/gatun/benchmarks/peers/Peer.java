@@ -2,6 +2,7 @@ package io.gatun.benchmarks.peers;
 
 import io.gatun.Device;
 import io.gatun.benchmarks.latency.CBaseline;
+import io.gatun.benchmarks.measure.Devices;
 import io.gatun.benchmarks.measure.Threads;
 import io.gatun.benchmarks.work.Row;
 import java.util.ArrayList;
@@ -42,7 +43,7 @@ public interface Peer {
             peers.add(python.peer(
                     "Pillow", row -> row.isPreprocess() && (row != Row.PREPROCESS || Threads.ALL.count() == 1)));
         }
-        peers.add(new RawLaunch(baseline));
+        peers.add(Devices.isBuiltIn(device) ? new OnPocl() : new RawLaunch(baseline));
         peers.removeIf(peer -> rows.stream().noneMatch(peer::offers));
         return peers;
     }

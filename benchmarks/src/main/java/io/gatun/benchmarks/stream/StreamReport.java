@@ -28,13 +28,14 @@ public final class StreamReport {
     public static void print(Device device, boolean quick, Consumer<String> out) throws IOException {
         int rounds = quick ? 1 : 7;
         int batches = quick ? 6 : 48;
-        Optional<Link> link =
-                JoclProgram.missing().isEmpty() ? Optional.of(Link.measure(BATCH.bytes(), rounds)) : Optional.empty();
+        Optional<Link> link = JoclProgram.missing(device).isEmpty()
+                ? Optional.of(Link.measure(BATCH.bytes(), rounds))
+                : Optional.empty();
         out.accept(link.map(rates -> format(
                         "Pinned link, in GB/s: %.1f up, %.1f down, %.1f each way at once",
                         rates.up(), rates.down(), rates.eachWayAtOnce()))
                 .orElseGet(() -> "The link is left out, as JOCL cannot run: "
-                        + JoclProgram.missing().orElseThrow()));
+                        + JoclProgram.missing(device).orElseThrow()));
         if (device.sharesHostMemory()) {
             out.accept("This device shares the host's memory, so its mappings move nothing over that link.");
         }

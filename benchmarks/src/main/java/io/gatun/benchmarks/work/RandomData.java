@@ -4,9 +4,9 @@ import io.gatun.DType;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.EnumMap;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * An endless, seeded sequence for each type: floats in [-1, 1), u8 levels, and I64 ones for masks. It repeats after a
@@ -15,7 +15,7 @@ import java.util.SplittableRandom;
 public final class RandomData {
     private static final int PERIOD = 1_000_003;
     private static final float[] FLOATS = new float[PERIOD];
-    private static final Map<DType, MemorySegment> PERIODS = new EnumMap<>(DType.class);
+    private static final Map<DType, MemorySegment> PERIODS = new ConcurrentHashMap<>();
 
     static {
         SplittableRandom random = new SplittableRandom(6);
