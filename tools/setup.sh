@@ -121,8 +121,9 @@ need_fonts() {
 }
 
 # Containers often get NVIDIA's driver without the file that tells the loader about it.
-register_nvidia_driver() {
+use_any_gpu() {
     local vendors=$tool_cache/vendors
+    [[ -z ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || return 0
     have_library libnvidia-opencl.so.1 && ! grep -qs nvidia /etc/OpenCL/vendors/*.icd || return 0
     mkdir -p "$vendors" && echo libnvidia-opencl.so.1 >"$vendors/nvidia.icd" || return 0
     cp /etc/OpenCL/vendors/*.icd "$vendors" 2>/dev/null || true
@@ -130,16 +131,16 @@ register_nvidia_driver() {
     say "NVIDIA's driver has no .icd file in /etc/OpenCL/vendors, so this run uses OCL_ICD_VENDORS=$OCL_ICD_VENDORS"
 }
 
-need_device() {
+need_opencl() {
     need_jdk # First, since without one the rest is wasted.
     have_library libOpenCL.so.1 || install_packages ocl-icd-libopencl1
-    [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || register_nvidia_driver
+    use_any_gpu
     [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] && return
     grep -qs pocl /etc/OpenCL/vendors/*.icd && return
     # Another driver may be installed without its hardware, so ask it.
     if compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null; then
         build examples
-        (run examples io.gatun.examples.Devices) &>/dev/null && return
+        [[ $(run examples io.gatun.examples.Devices 2>/dev/null) != *"There is no OpenCL device"* ]] && return
     fi
     say "There is no OpenCL device. PoCL makes one of the CPU."
     install_packages pocl-opencl-icd

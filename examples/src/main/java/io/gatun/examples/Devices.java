@@ -3,17 +3,26 @@ package io.gatun.examples;
 import io.gatun.Device;
 import io.gatun.GatunException;
 
-/** Lists the OpenCL devices, best first, or says why there are none. */
+/** Lists the devices, best first, and says why if none is an OpenCL device. */
 public final class Devices {
     private Devices() {}
 
     public static void main(String[] arguments) {
         try {
-            Device.all().forEach(device -> System.out.println(describe(device)));
+            printOpenClDevices();
+            System.out.println(describe(Device.builtIn()));
             System.out.println("Context.open() takes: " + Device.preferred().name());
         } catch (GatunException | IllegalArgumentException e) {
             System.err.println(e.getMessage());
             System.exit(1);
+        }
+    }
+
+    private static void printOpenClDevices() {
+        try {
+            Device.all().forEach(device -> System.out.println(describe(device)));
+        } catch (GatunException e) {
+            System.out.println("There is no OpenCL device.\n" + e.getMessage().indent(2));
         }
     }
 

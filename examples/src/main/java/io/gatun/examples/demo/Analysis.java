@@ -2,6 +2,7 @@ package io.gatun.examples.demo;
 
 import io.gatun.Context;
 import io.gatun.DType;
+import io.gatun.Device;
 import io.gatun.DeviceKernel;
 import io.gatun.Grid;
 import io.gatun.Tensor;
@@ -12,7 +13,10 @@ import io.gatun.ops.Ops;
 import io.gatun.ops.Preprocess;
 import io.gatun.ops.Resize;
 import java.awt.image.BufferedImage;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the operators on one picture, and turns each result into something to look at. */
 final class Analysis {
@@ -29,11 +33,16 @@ final class Analysis {
             """;
 
     private final Context context;
-    private final DeviceKernel gradients;
+    private final @Nullable DeviceKernel gradients;
 
     Analysis(Context context) {
         this.context = context;
-        this.gradients = context.kernel(GRADIENTS, "gradients");
+        this.gradients = context.device().equals(Device.builtIn()) ? null : context.kernel(GRADIENTS, "gradients");
+    }
+
+    /** The edges need a kernel of our own, and so an OpenCL device. */
+    boolean findsEdges() {
+        return gradients != null;
     }
 
     /** Takes u8 {@code [height, width, 3]}. */
@@ -46,10 +55,9 @@ final class Analysis {
                 Tensor mean = Ops.mean(rgb, Axes.of(0, 1));
                 Tensor brightness = Ops.length(rgb, Axes.of(2));
                 Tensor chromaticity = Ops.normalize(rgb, Normalize.over(2));
-                Tensor edges = edgeStrength(brightness, width, height);
                 Tensor modelInput = Ops.preprocess(List.of(picture), Preprocess.clip())) {
             float[] colour = mean.toFloatArray();
-            return List.of(
+            List<Panel> panels = new ArrayList<>(List.of(
                     new Panel("Resized to " + width + " × " + height, "Ops.resize, PILLOW_BILINEAR", show(rgb, 0, 255)),
                     new Panel(
                             "Mean colour: %.0f, %.0f, %.0f".formatted(colour[0], colour[1], colour[2]),
@@ -57,11 +65,17 @@ final class Analysis {
                             paint(width, height, (_, channel) -> colour[channel])),
                     new Panel("Brightness", "Ops.length(rgb, Axes.of(2))", show(brightness, 0, 255 * Math.sqrt(3))),
                     new Panel("Chromaticity", "Ops.normalize(rgb, Normalize.over(2))", show(chromaticity, 0, 1)),
-                    new Panel("Edge strength", "Ops.hypot(dx, dy), after a custom kernel", show(edges, 0, 80)),
                     new Panel(
                             "Model input, 224 × 224",
                             "Ops.preprocess, CLIP; -2 to 2 as black to white",
-                            show(modelInput.reshape(3, 224, 224).permute(1, 2, 0), -2, 2)));
+                            show(modelInput.reshape(3, 224, 224).permute(1, 2, 0), -2, 2))));
+            if (findsEdges()) {
+                try (Tensor edges = edgeStrength(brightness, width, height)) {
+                    panels.add(
+                            new Panel("Edge strength", "Ops.hypot(dx, dy), after a custom kernel", show(edges, 0, 80)));
+                }
+            }
+            return panels;
         }
     }
 
@@ -69,7 +83,7 @@ final class Analysis {
         try (Tensor dx = context.allocate(DType.F32, height, width);
                 Tensor dy = context.allocate(DType.F32, height, width)) {
             Grid grid = Grid.of(Math.ceilDiv(dx.elementCount(), GROUP) * GROUP).inGroups(GROUP);
-            gradients.launch(grid, brightness, width, height, dx, dy);
+            Objects.requireNonNull(gradients).launch(grid, brightness, width, height, dx, dy);
             return Ops.hypot(dx, dy);
         }
     }

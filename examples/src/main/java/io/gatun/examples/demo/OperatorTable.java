@@ -4,8 +4,6 @@ import io.gatun.Access;
 import io.gatun.Context;
 import io.gatun.DType;
 import io.gatun.Device;
-import io.gatun.DeviceKernel;
-import io.gatun.Grid;
 import io.gatun.Mapping;
 import io.gatun.Tensor;
 import io.gatun.ops.Axes;
@@ -22,21 +20,16 @@ import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.LongToDoubleFunction;
 
-/** Times each operator beside a plain copy kernel, and checks every value of its result. */
+/** Times each operator beside {@code Ops.copy}, and checks every value of its result. */
 final class OperatorTable {
     private static final double ERROR_BOUND = 1e-5;
     private static final int COLUMNS = 768;
     private static final int SIDE = 64;
-    /** A multiple of this many rows splits into whole planes for resize, and whole work-groups for copy. */
+    /** A multiple of this many rows splits into whole planes for resize. */
     static final int ROW_UNIT = 64;
 
     private static final int SAMPLES = 7;
     private static final int CALLS_PER_SAMPLE = 3;
-    private static final String COPY = """
-            __kernel void copy(__global const float4 *in, __global float4 *out) {
-                out[get_global_id(0)] = in[get_global_id(0)];
-            }
-            """;
 
     /** {@code expected} takes the inputs' values. */
     record Row(
@@ -57,7 +50,6 @@ final class OperatorTable {
     /** Returns whether every result is right. */
     static boolean print(Context context, long rows, PrintStream out) {
         SplittableRandom random = new SplittableRandom(1);
-        DeviceKernel copy = context.kernel(COPY, "copy");
         try (Tensor x = random(context, random, rows);
                 Tensor y = random(context, random, rows);
                 Tensor scale = random(context, random, 1);
@@ -67,15 +59,14 @@ final class OperatorTable {
             long planes = x.elementCount() / (4 * SIDE * SIDE);
             Tensor small = x.slice(0, 0, rows / 4).reshape(1, planes, SIDE, SIDE);
             Tensor large = full.reshape(1, planes, 2 * SIDE, 2 * SIDE);
-            Grid grid = Grid.of(x.elementCount() / 4).inGroups(256);
             return print(
                     context,
                     List.of(
                             new Row(
-                                    "copy kernel",
+                                    "copy",
                                     List.of(x),
                                     full,
-                                    () -> copy.launch(grid, x, full),
+                                    () -> Ops.copyInto(x, full),
                                     in -> Reference.copy(in.get(0))),
                             new Row(
                                     "hypot",
@@ -115,7 +106,7 @@ final class OperatorTable {
     static boolean print(Context context, List<Row> rows, PrintStream out) {
         Device device = context.device();
         out.printf("%nDevice: %s (%s)%n%n", device.name(), device.platform());
-        out.printf("%-22s %-20s %8s %14s %12s%n", "operator", "f32 input", "GB/s", "share of copy", "worst error");
+        out.printf("%-22s %-20s %8s %14s %12s%n", "operator", "f32 input", "GB/s", "of Ops.copy", "worst error");
         double copySpeed = 0;
         boolean allRight = true;
         for (Row row : rows) {

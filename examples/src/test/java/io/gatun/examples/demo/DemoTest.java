@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.gatun.Context;
+import io.gatun.Device;
 import io.gatun.Tensor;
 import io.gatun.examples.Photos;
 import java.io.ByteArrayOutputStream;
@@ -21,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class DemoTest {
     @AutoClose
-    private static final Context CONTEXT = Context.open();
+    private static final Context CONTEXT = Context.open(Device.all().getFirst());
 
     private final ByteArrayOutputStream output = new ByteArrayOutputStream();
     private final PrintStream out = new PrintStream(output, true, UTF_8);
@@ -37,6 +38,16 @@ class DemoTest {
         assertTrue(output.toString(UTF_8).contains(broken + ": the format is unknown"));
         assertTrue(demo.drawSheets(List.of()));
         assertEquals(List.of("cat-sheet-2.png", "cat-sheet.png", "test-picture-sheet.png"), Photos.namesIn(sheets));
+    }
+
+    @Test
+    void onTheBuiltInDeviceOnlyTheEdgesAreLeftOut(@TempDir Path sheets) throws IOException {
+        try (Context builtIn = Context.open(Device.builtIn())) {
+            assertTrue(new Demo(builtIn, sheets, out).drawSheets(List.of()));
+            assertEquals(List.of("test-picture-sheet.png"), Photos.namesIn(sheets));
+            assertTrue(output.toString(UTF_8).contains("leave out edge strength"));
+            assertTrue(OperatorTable.print(builtIn, OperatorTable.ROW_UNIT, out), () -> output.toString(UTF_8));
+        }
     }
 
     @Test
