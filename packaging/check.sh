@@ -7,7 +7,7 @@ source "$root/tools/setup.sh"
 # shellcheck source=tools/build.sh
 source "$root/tools/build.sh"
 need_build_tools
-need_programs git
+need_programs git bwrap:bubblewrap
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -19,6 +19,7 @@ no_tests=(-Dmaven.test.skip -DskipTests -Dnative.target=gatun)
 second="elsewhere/second clone"
 app_jars=app/target/app-1.jar:app/target/dependency
 main=com.example.app.Main
+app_output=$'lengths [5.0, 13.0]\npicture [2, 3, 3]\nwebp true'
 
 expect() {
     [[ $2 == "$3" ]] || die "$1 is"$'\n'"$2"$'\n'"but should be"$'\n'"$3"
@@ -68,13 +69,41 @@ check_jars() {
 
 # Standard error counts as output, so a warning fails the run.
 run_app() {
-    expect "The output $1" "$("$JAVA_HOME/bin/java" -Dgatun.cache="$work/programs" "${@:2}" 2>&1)" \
-        $'lengths [5.0, 13.0]\npicture [2, 3, 3]\nwebp true'
+    expect "The output $1" "$("$JAVA_HOME/bin/java" -Dgatun.cache="$work/programs" "${@:2}" 2>&1)" "$app_output"
     say "The project runs $1."
+}
+
+# Makes a program of the README's first block of Java, and gives it the photo that it reads.
+readme_example() {
+    local block
+    block=$(awk '/^```/ && inside { exit } inside { print } /^```java/ { inside = 1 }' "$root/README.md")
+    [[ $block == *Ops.* ]] || die "The README's first example calls no operator."
+    cat <<END
+package com.example.app;
+import io.gatun.*; import io.gatun.imageio.*; import io.gatun.ops.*;
+import java.awt.image.BufferedImage; import java.nio.*; import java.nio.file.*; import java.util.*;
+$(grep '^import ' <<<"$block")
+class Readme {
+    public static void main(String[] arguments) throws Exception {
+        javax.imageio.ImageIO.write(new BufferedImage(640, 480, BufferedImage.TYPE_INT_RGB), "jpeg", new java.io.File("cat.jpg"));
+$(grep -v '^import ' <<<"$block")
+    }
+}
+END
+}
+
+check_without_opencl() {
+    local java=("$root/tools/without-opencl.sh" "$JAVA_HOME/bin/java" --enable-native-access=ALL-UNNAMED --class-path "$app_jars/*")
+    local errors
+    errors=$("${java[@]}" com.example.app.Readme 2>&1 >/dev/null) || die "The README's first example failed: $errors"
+    expect "The standard error of the README's first example" "$errors" ""
+    expect "The output without OpenCL" "$("${java[@]}" $main 2>&1)" "$app_output"
+    say "The project and the README's first example run without OpenCL, with a read-only home folder."
 }
 
 check_consumer() {
     cp -r "$root/packaging/consumer" app
+    readme_example >app/src/main/java/com/example/app/Readme.java
     mvn --batch-mode "${options[@]}" --file app package -Dgatun.version="$version"
     run_app "on the class path" --enable-native-access=ALL-UNNAMED --class-path "$app_jars/*" $main
     run_app "on the module path" --enable-native-access=io.gatun,io.gatun.bindings \
@@ -88,10 +117,11 @@ git clone --quiet "file://$work/origin.git" first
 git clone --quiet "file://$work/origin.git" "$second"
 
 say "Installing from a clone"
-(cd first && mvn --batch-mode "${options[@]}" "${no_tests[@]}" -pl integrations/imageio -am install -Dmaven.javadoc.failOnWarnings)
+first/dev install "${options[@]}" -Dmaven.javadoc.failOnWarnings
 version=$(sed -n 's/^version=//p' first/java-api/target/maven-archiver/pom.properties)
 check_jars
 check_consumer
+check_without_opencl
 
 say "Building again in another folder and time zone"
 export TZ=XXX-11

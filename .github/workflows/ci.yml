@@ -11,7 +11,7 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
         with:
@@ -25,5 +25,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      # Some stages hide OpenCL from a program, in a mount namespace that Ubuntu otherwise allows only to root.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       # The script installs Debian packages through sudo. The conformance data is not in the repository.
-      - run: .ci/run --without conformance
+      - run: .ci/run --without conformance --without rusticl

@@ -61,7 +61,8 @@ public final class Conformance {
                 }
             }
         }
-        out.println((cases.size() - failed - skipped) + " passed, " + failed + " failed" + (withoutF64 ? ", " + skipped + " skipped" : ""));
+        out.println((cases.size() - failed - skipped) + " passed, " + failed + " failed"
+                + (withoutF64 ? ", " + skipped + " skipped" : ""));
         return failed == 0 && skipped < cases.size();
     }
 

@@ -86,7 +86,9 @@ class ConformanceTest {
         String wrongDoubles = HEADER + "type|hypot||x.npy,y.npy||doubles.npy|ulp=2\n";
         assertFalse(run(wrongDoubles, Conformance.WITHOUT_F64));
         assertTrue(run(wrongDoubles + "good|hypot||x.npy,y.npy||right.npy|ulp=2\n", Conformance.WITHOUT_F64));
-        assertEquals("1 passed, 0 failed, 1 skipped", output.toString(UTF_8).lines().toList().getLast());
+        assertEquals(
+                "1 passed, 0 failed, 1 skipped",
+                output.toString(UTF_8).lines().toList().getLast());
     }
 
     @Test
