@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* From cl_khr_device_uuid, cl_khr_pci_bus_info and cl_nv_device_attribute_query, which older headers lack. */
-enum { UUID = 0x106A, PCI_BUS_INFO = 0x410F, NV_PCI_BUS = 0x4008, NV_PCI_SLOT = 0x4009 };
+/* From cl_khr_device_uuid, cl_khr_pci_bus_info, and NVIDIA's and AMD's attribute queries, which older headers lack. */
+enum { UUID = 0x106A, PCI_BUS_INFO = 0x410F, NV_PCI_BUS = 0x4008, NV_PCI_SLOT = 0x4009, AMD_TOPOLOGY = 0x4037 };
 
 /* A series of queries that stops at the first failure. */
 typedef struct inquiry {
@@ -106,6 +106,14 @@ static void find_pci_address(device *entry, const char *extensions) {
                 ask_optional(entry, NV_PCI_SLOT, &slot, sizeof slot);
         pci.device = slot >> 3U;
         pci.function = slot & 7U;
+    }
+    unsigned char topology[24]; /* A kind, which is 1 for PCIe; at the end, the bus, the device and the function. */
+    if (!known && strstr(extensions, "cl_amd_device_attribute_query") != NULL &&
+        ask_optional(entry, AMD_TOPOLOGY, topology, sizeof topology) && topology[0] == 1) {
+        known = true;
+        pci.bus = topology[21];
+        pci.device = topology[22];
+        pci.function = topology[23];
     }
     if (known) {
         (void)snprintf(entry->info.pci_address, sizeof entry->info.pci_address, "%04x:%02x:%02x.%x", pci.domain,
