@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
  * Holds a launch on wrapped memory and a build open for as long as it likes, with further threads waiting behind them,
  * and meanwhile makes warm calls. Anything that stalls those never ends. Its argument is the kind of all these threads.
  */
+@SuppressWarnings("FutureReturnValueIgnored") // Each is in STARTED.
 final class StallsProgram {
     private static final String SPIN = """
             kernel void spin(volatile global int *flags) {

@@ -7,12 +7,18 @@ import java.lang.foreign.MemorySegment;
 
 /** Memory of the host layer. One owner at a time uses it, from inside its {@link Host}. */
 public final class Buffer {
-    /** Staging memory is pinned host memory, through which data crosses the bus. In the order of GATUN_MEMORY_. */
+    /** Staging memory is pinned host memory, through which data crosses the bus. */
     public enum Kind {
-        DEVICE,
-        STAGING,
-        IMAGE_F32,
-        IMAGE_F16
+        DEVICE(gatun_h.GATUN_MEMORY_DEVICE()),
+        STAGING(gatun_h.GATUN_MEMORY_STAGING()),
+        IMAGE_F32(gatun_h.GATUN_MEMORY_IMAGE_F32()),
+        IMAGE_F16(gatun_h.GATUN_MEMORY_IMAGE_F16());
+
+        private final int code;
+
+        Kind(int code) {
+            this.code = code;
+        }
     }
 
     /** What to allocate; {@code width} is in bytes, or in pixels for an image. */
@@ -53,7 +59,7 @@ public final class Buffer {
             return host.waiters(Host.Wait.DEVICE).get(() -> create(host, form));
         }
         try (Call call = Call.borrow()) {
-            int kind = form.kind().ordinal();
+            int kind = form.kind().code;
             call.check(gatun_h.gatun_buffer_create(
                     host.handle, kind, form.width(), form.height(), call.out.segment, call.error.segment));
             return new Buffer(host, call.out.getHandle(), form);

@@ -2,6 +2,8 @@ package io.gatun.internal.driver;
 
 import io.gatun.bindings.gatun_h;
 import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -31,8 +33,8 @@ public final class Host {
     private final AtomicLong commands = new AtomicLong();
     private volatile long commandsAtLastFinish;
 
-    /** By {@link Wait}, made on demand. */
-    private final @Nullable Waiters[] waiters = new Waiters[3];
+    /** Made on demand. */
+    private final Map<Wait, Waiters> waiters = new HashMap<>();
 
     /** Each kind has threads of its own, so that it cannot use up another's. */
     enum Wait {
@@ -183,10 +185,10 @@ public final class Host {
     }
 
     synchronized Waiters waiters(Wait kind) {
-        Waiters threads = waiters[kind.ordinal()];
+        Waiters threads = waiters.get(kind);
         if (threads == null) {
             threads = new Waiters(kind == Wait.FUTURE ? 1 : MAX_WAITERS);
-            waiters[kind.ordinal()] = threads;
+            waiters.put(kind, threads);
         }
         return threads;
     }

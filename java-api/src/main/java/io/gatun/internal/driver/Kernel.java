@@ -10,17 +10,31 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A built kernel, which any number of threads may launch at once. */
 public final class Kernel {
-    /** Where a parameter lives, in the order of GATUN_SPACE_. */
+    /** Where a parameter lives. */
     public enum Space {
-        PRIVATE,
-        GLOBAL,
-        CONSTANT,
-        LOCAL
+        PRIVATE(gatun_h.GATUN_SPACE_PRIVATE()),
+        GLOBAL(gatun_h.GATUN_SPACE_GLOBAL()),
+        CONSTANT(gatun_h.GATUN_SPACE_CONSTANT()),
+        LOCAL(gatun_h.GATUN_SPACE_LOCAL());
+
+        public final int code;
+
+        Space(int code) {
+            this.code = code;
+        }
+
+        public static Space of(long code) {
+            return Arrays.stream(values())
+                    .filter(space -> space.code == code)
+                    .findFirst()
+                    .orElseThrow();
+        }
     }
 
     /** One parameter of a user's kernel. */
@@ -75,8 +89,6 @@ public final class Kernel {
         try (Call call = Call.borrow()) {
             int status = gatun_h.gatun_kernel_build(
                     host.handle, build.segment, call.out.segment, info.segment, call.error.segment);
-            // An address inside a struct does not keep its memory alive.
-            Reference.reachabilityFence(new Block[] {nameText, optionText, codeBytes, log});
             if (status == gatun_h.GATUN_BUILD_FAILED()) {
                 throw new GatunException(
                         Reason.BUILD_FAILED,
@@ -84,6 +96,12 @@ public final class Kernel {
             }
             call.check(status);
             return new Kernel(host, call.out.getHandle(), name, info);
+        } finally {
+            // An address inside a struct does not keep its memory alive.
+            Reference.reachabilityFence(nameText);
+            Reference.reachabilityFence(optionText);
+            Reference.reachabilityFence(codeBytes);
+            Reference.reachabilityFence(log);
         }
     }
 
@@ -98,7 +116,7 @@ public final class Kernel {
             read.add(new Parameter(
                     parameter.getString(gatun_h.offsetof_gatun_parameter_name()),
                     parameter.getString(gatun_h.offsetof_gatun_parameter_type()),
-                    Space.values()[(int) parameter.getLong(gatun_h.offsetof_gatun_parameter_space())],
+                    Space.of(parameter.getLong(gatun_h.offsetof_gatun_parameter_space())),
                     (parameter.getLong(gatun_h.offsetof_gatun_parameter_access()) & gatun_h.GATUN_ACCESS_WRITE())
                             != 0));
         }

@@ -44,8 +44,11 @@ public final class Claims {
 
     public static void release(Storage storage) {
         ReentrantReadWriteLock claim = storage.claim;
-        (claim.isWriteLockedByCurrentThread() ? claim.writeLock() : claim.readLock()).unlock();
-        // The cleaner must not take the buffer of a tensor whose last use this call is.
-        Reference.reachabilityFence(storage);
+        try {
+            (claim.isWriteLockedByCurrentThread() ? claim.writeLock() : claim.readLock()).unlock();
+        } finally {
+            // The cleaner must not take the buffer of a tensor whose last use this call is.
+            Reference.reachabilityFence(storage);
+        }
     }
 }

@@ -84,7 +84,7 @@ final class DiskCache {
             List<Kernel.Parameter> parameters = new ArrayList<>();
             for (int left = data.readInt(); left > 0; left--) {
                 parameters.add(new Kernel.Parameter(
-                        data.readUTF(), data.readUTF(), Kernel.Space.values()[data.readInt()], data.readBoolean()));
+                        data.readUTF(), data.readUTF(), Kernel.Space.of(data.readInt()), data.readBoolean()));
             }
             return new Entry(data.readNBytes(data.readInt()), parameters);
         } catch (IOException miss) {
@@ -125,7 +125,7 @@ final class DiskCache {
         for (Kernel.Parameter parameter : entry.parameters()) {
             data.writeUTF(parameter.name());
             data.writeUTF(parameter.type());
-            data.writeInt(parameter.space().ordinal());
+            data.writeInt(parameter.space().code);
             data.writeBoolean(parameter.written());
         }
         data.writeInt(entry.binary().length);

@@ -128,7 +128,7 @@ final class PlanCache {
                 Kernel kernel = kernels.keep(launch.kernel());
                 built[i] = kernel;
                 // A kernel that needs many registers may allow smaller groups than its device does.
-                int most = (int) Math.clamp(kernel.maxGroupSize, 1, within.maxGroupSize());
+                int most = Math.clamp(kernel.maxGroupSize, 1, within.maxGroupSize());
                 Range range = launch.range();
                 if (range.groupX() * range.groupY() * range.groupZ() > most && most < within.maxGroupSize()) {
                     Limits smaller = new Limits(
