@@ -1,21 +1,12 @@
-/* preprocess_cpu: the inner loops of preprocess.cl for CPUs. A vector holds two neighbouring pixels, or four
- * grey ones. */
+/* The inner loops of passes.cl for CPUs. A vector holds two neighbouring pixels, or four grey ones. */
 
+#include "lib/memory.cl"
 #include "preprocess/passes.cl"
 
-/* PoCL builds vloadn from halves, but loads a packed struct whole. */
-#define WIDENING_LOAD(N)                                                                                               \
-    typedef struct __attribute__((packed)) {                                                                           \
-        uchar##N levels;                                                                                               \
-    } Unaligned##N;                                                                                                    \
-    ALWAYS_INLINE int##N widen##N(global const void *p) {                                                              \
-        return convert_int##N(((global const Unaligned##N *)p)->levels);                                               \
-    }
-WIDENING_LOAD(4)
-WIDENING_LOAD(8)
+#define LOAD_LEVELS(N, p) convert_int##N(UNALIGNED(global const, uchar##N, p))
 
-ALWAYS_INLINE void sum_packed(int bytes, global const uchar **tap, global const int4 *weights, int fours, long outputs,
-                              int4 *sum) {
+INLINE void sum_packed(int bytes, global const uchar **tap, global const int4 *weights, int fours, long outputs,
+                       int4 *sum) {
     int8 total[LINES] = {0};
     for (long at = 0; at < 4L * fours * bytes; at += 4 * bytes, weights += outputs) {
         int4 weight = *weights;
@@ -24,9 +15,9 @@ ALWAYS_INLINE void sum_packed(int bytes, global const uchar **tap, global const 
 #pragma unroll
         for (int i = 0; i < LINES; i++) {
             if (bytes == 1) {
-                total[i].lo += weight * widen4(tap[i] + at);
+                total[i].lo += weight * LOAD_LEVELS(4, tap[i] + at);
             } else {
-                total[i] += near * widen8(tap[i] + at) + far * widen8(tap[i] + at + 2 * bytes);
+                total[i] += near * LOAD_LEVELS(8, tap[i] + at) + far * LOAD_LEVELS(8, tap[i] + at + 2 * bytes);
             }
         }
     }
@@ -37,15 +28,15 @@ ALWAYS_INLINE void sum_packed(int bytes, global const uchar **tap, global const 
     }
 }
 
-ALWAYS_INLINE void sum_down(global const uchar4 *tap, long width, global const int4 *weights, int fours, long outputs,
-                            uint *pixels) {
+INLINE void sum_down(global const uchar4 *tap, long width, global const int4 *weights, int fours, long outputs,
+                     uint *pixels) {
     int8 sum[PIXELS / 2] = {0};
     for (int four = 0; four < fours; four++, weights += outputs) {
 #pragma unroll
         for (int k = 0; k < 4; k++, tap += width) {
 #pragma unroll
             for (int pair = 0; pair < PIXELS / 2; pair++) {
-                sum[pair] += ((global const int *)weights)[k] * widen8(tap + 2 * pair);
+                sum[pair] += ((global const int *)weights)[k] * LOAD_LEVELS(8, tap + 2 * pair);
             }
         }
     }

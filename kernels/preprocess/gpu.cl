@@ -1,10 +1,10 @@
-/* preprocess_gpu: the inner loops of preprocess.cl for GPUs, where a byte costs as much to load as a word. They load
- * aligned words, and shift each pair so that four pixels start on a word. */
+/* The inner loops of passes.cl for GPUs, where a byte costs as much to load as a word. They load aligned words, and
+ * shift each pair so that four pixels start on a word. */
 
 #include "preprocess/passes.cl"
 
-ALWAYS_INLINE void sum_packed(int bytes, global const uchar **tap, global const int4 *weights, int fours, long outputs,
-                              int4 *sum) {
+INLINE void sum_packed(int bytes, global const uchar **tap, global const int4 *weights, int fours, long outputs,
+                       int4 *sum) {
     global const uint *word[LINES];
     uint shift[LINES];
     uint held[LINES];
@@ -41,8 +41,8 @@ ALWAYS_INLINE void sum_packed(int bytes, global const uchar **tap, global const 
     }
 }
 
-ALWAYS_INLINE void sum_down(global const uchar4 *tap, long width, global const int4 *weights, int fours, long outputs,
-                            uint *pixels) {
+INLINE void sum_down(global const uchar4 *tap, long width, global const int4 *weights, int fours, long outputs,
+                     uint *pixels) {
     int4 sum = 0;
     for (int four = 0; four < fours; four++, weights += outputs, tap += 4 * width) {
         int4 weight = *weights;

@@ -1,12 +1,11 @@
-/* preprocess: Pillow's resize of u8 pictures in fixed point, then framing and a look-up of each level. Pillow's presets
- * of resize use it too. preprocess_gpu.cl or preprocess_cpu.cl follows, with the inner loops of its shape.
+/* Pillow's resize of u8 pictures in fixed point, then framing and a look-up of each level. Pillow's presets of resize
+ * use it too. gpu.cl and cpu.cl each add the inner loops of their shape.
  *
  * Two launches serve any number of pictures. `preprocess_across` resamples the lines that the frame needs into `rows`,
  * as 4 bytes a pixel. `preprocess_down` resamples those and writes the frame. A picture that Pillow shrinks in height
  * first is described as its transpose.
  *
- * Each launch divides a picture into units, and a group of GROUP_SIZE takes UNITS of them for each of its work-items.
- */
+ * Each launch divides a picture into units, and each work-item takes UNITS of them. */
 #pragma once
 
 #include "lib/types.cl"
@@ -29,8 +28,8 @@ typedef struct {
     long picks; /* 8 bits for each output channel: the shift that brings its level down */
 } Job;
 
-#define ACROSS 0
-#define DOWN 1
+#define PASS_ACROSS 0
+#define PASS_DOWN 1
 #define MARGIN_LEVEL 256
 
 /* Weights have 22 fractional bits. */
@@ -45,16 +44,14 @@ static inline uint to_pixel(int4 sum) {
 #define UNDERREAD 3
 #define OVERREAD 4
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 /* Sums one pixel of each of LINES lines, whose pixels are `bytes` apart: a constant 1, 3 or 4. Successive fours of
  * weights are `outputs` apart. */
-ALWAYS_INLINE void sum_packed(int bytes, global const uchar **tap, global const int4 *weights, int fours, long outputs,
-                              int4 *sum);
+INLINE void sum_packed(int bytes, global const uchar **tap, global const int4 *weights, int fours, long outputs,
+                       int4 *sum);
 
 /* Sums PIXELS neighbours down rows that are `width` apart. */
-ALWAYS_INLINE void sum_down(global const uchar4 *tap, long width, global const int4 *weights, int fours, long outputs,
-                            uint *pixels);
+INLINE void sum_down(global const uchar4 *tap, long width, global const int4 *weights, int fours, long outputs,
+                     uint *pixels);
 
 static inline global const Job *find_job(global const Job *jobs, int count, int pass) {
     while (count > 1) {
@@ -92,7 +89,7 @@ static inline global const int *first_inputs(global const Pass *pass, global con
 
 /* Sums one pixel a byte at a time: for any strides, and for where wide loads would leave the picture. */
 static inline int4 sum_bytes(global const Job *job, global const uchar *tap, global const int4 *weights) {
-    global const Pass *pass = &job->passes[ACROSS];
+    global const Pass *pass = &job->passes[PASS_ACROSS];
     long4 channel = min((long4)(0, 1, 2, 3), (long4)(job->channels - 1)) * job->in_channel;
     int4 sum = 0;
     for (int k = 0; k < (int)pass->taps; k++, tap += job->in_pixel) {
@@ -112,17 +109,13 @@ static inline int4 sum_bytes(global const Job *job, global const uchar *tap, glo
         break;
 
 /* A unit is one output column of LINES lines. Pictures after the 32 sources were copied to `gathered`. */
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
-preprocess_across(EACH_SOURCE(SOURCE_PARAMETERS) global const uchar *restrict gathered, global const Job *restrict jobs,
-                  int job_count, global const int4 *restrict tables, global uint *restrict rows) {
-    global const Job *job = find_job(jobs, job_count, ACROSS);
-    global const Pass *pass = &job->passes[ACROSS];
+KERNEL preprocess_across(EACH_SOURCE(SOURCE_PARAMETERS) global const uchar *restrict gathered,
+                         global const Job *restrict jobs, int job_count, global const int4 *restrict tables,
+                         global uint *restrict rows) {
+    global const Job *job = find_job(jobs, job_count, PASS_ACROSS);
+    global const Pass *pass = &job->passes[PASS_ACROSS];
     global const uchar *picture = gathered;
-    switch ((int)job->source) {
-        EACH_SOURCE(SOURCE_CASE)
-    default:
-        break;
-    }
+    switch ((int)job->source) { EACH_SOURCE(SOURCE_CASE) }
     int width = pass->outputs;
     int fours = pass->fours;
     long lines = job->lines;
@@ -183,15 +176,14 @@ preprocess_across(EACH_SOURCE(SOURCE_PARAMETERS) global const uchar *restrict ga
 /* A unit is PIXELS neighbours in a row of the frame. `values` has the bits to store for each channel's 256 levels and
  * for its margin; elements of 1 byte are the levels themselves. `rows` has room around it for the loads that only
  * weights of zero or unused pixels make. */
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
-preprocess_down(global const uchar4 *restrict rows, global const Job *restrict jobs, int job_count,
-                global const int4 *restrict tables, global const uint *restrict values, int element_bytes,
-                global uchar *restrict out, long out_offset) {
-    jobs = find_job(jobs, job_count, DOWN);
-    global const Pass *pass = &jobs->passes[DOWN];
+KERNEL preprocess_down(global const uchar4 *restrict rows, global const Job *restrict jobs, int job_count,
+                       global const int4 *restrict tables, global const uint *restrict values, int element_bytes,
+                       global uchar *restrict out, long out_offset) {
+    jobs = find_job(jobs, job_count, PASS_DOWN);
+    global const Pass *pass = &jobs->passes[PASS_DOWN];
     Job job = *jobs;
-    Pass across = job.passes[ACROSS];
-    Pass down = job.passes[DOWN];
+    Pass across = job.passes[PASS_ACROSS];
+    Pass down = job.passes[PASS_DOWN];
     int per_row = (across.frame + PIXELS - 1) / PIXELS;
     global const int *first = first_inputs(pass, tables);
     Unit unit = first_unit(pass, per_row);

@@ -1,9 +1,12 @@
-/* reduce_gpu: `lanes` work-items share each vector (or each pack of vectors), and a group takes `units_per_group`.
- * Neighbouring work-items read neighbouring memory: they are lanes with ROWS, and units without.
+/* A team of work-items shares each vector, or each pack of vectors, and a group takes `units_per_group` of those.
+ * Neighbouring work-items read neighbouring memory: they are of one team with ROWS, and of different teams without.
  *
  * A work-item keeps its last BLOCK packs in registers, so a normalise whose vectors fit the group reads them once. With
  * LONG_STRANDS there may be more, and a normalise writes them backwards, which reads again first what the cache is
  * likeliest to hold. */
+
+/* A long loop does better with fewer registers. */
+#define BLOCK (LONG_STRANDS ? 4 : 8)
 
 #include "reduce/strands.cl"
 #include "reduce/team.cl"
@@ -22,18 +25,18 @@ INLINE void load_block(const Strand *strand, Index block, bool last, Held held[B
 /* Masked-out tokens are loaded and dropped, as waiting for the mask would hold up every load. */
 INLINE SUM sum_block(const Strand *strand, Index block, bool last, Held held[BLOCK], Index *tokens) {
     load_block(strand, block, last, held);
-#ifdef MASK
-    bool counted[BLOCK];
+    if (MASK) {
+        bool counted[BLOCK];
 #pragma unroll
-    for (int i = 0; i < BLOCK; i++) {
-        counted[i] = (!last || i < strand->steps - block) && is_counted(strand, block + i);
-    }
+        for (int i = 0; i < BLOCK; i++) {
+            counted[i] = (!last || i < strand->steps - block) && is_counted(strand, block + i);
+        }
 #pragma unroll
-    for (int i = 0; i < BLOCK; i++) {
-        held[i] = counted[i] ? held[i] : (Held)0;
-        *tokens += counted[i];
+        for (int i = 0; i < BLOCK; i++) {
+            held[i] = counted[i] ? held[i] : (Held)0;
+            *tokens += counted[i];
+        }
     }
-#endif
     PACK sum = 0;
 #pragma unroll
     for (int i = 0; i < BLOCK; i++) {
@@ -43,8 +46,7 @@ INLINE SUM sum_block(const Strand *strand, Index block, bool last, Held held[BLO
     return fold(sum);
 }
 
-#ifdef NORMALIZE
-INLINE void write_block(const Strand *strand, Index block, bool last, const Held held[BLOCK], Factors factors) {
+INLINE void write_block(const Strand *strand, Index block, bool last, const Held held[BLOCK], Outcome factors) {
 #pragma unroll
     for (int i = 0; i < BLOCK; i++) {
         if (!last || i < strand->steps - block) {
@@ -53,22 +55,21 @@ INLINE void write_block(const Strand *strand, Index block, bool last, const Held
         }
     }
 }
-#endif
 
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void reduce_gpu(TENSOR_PARAMETERS, Constants c, Geometry g) {
-    local SUM shared[GROUP];
+KERNEL reduce_gpu(TENSOR_PARAMETERS, Constants c, StrandGeometry g, Walk within) {
+    local SUM shared[GROUP_SIZE];
     local int rescale;
     uint me = get_local_id(0);
-    int lanes = g.lanes;
-    int lane_bits = 31 - clz(lanes);
+    int team = g.team;
+    int team_bits = 31 - clz(team);
     uint across = g.units_per_group;
     int apart = ROWS ? 1 : across;
-    int lane = ROWS ? me & (lanes - 1) : me / across;
-    Index unit = (Index)get_group_id(0) * (Index)across + (Index)(ROWS ? me >> lane_bits : me - lane * across);
-    bool active = unit < g.units && lane < lanes;
+    int member = ROWS ? me & (team - 1) : me / across;
+    Index unit = (Index)get_group_id(0) * (Index)across + (Index)(ROWS ? me >> team_bits : me - member * across);
+    bool active = unit < g.units && member < team;
     unit = active ? unit : 0;
     Index row = ROWS ? unit : quotient(unit, g.units_per_row);
-    Strand strand = strand_of(TENSORS, &g, row, unit - row * g.units_per_row, lane, lane_bits);
+    Strand strand = strand_of(TENSORS, &g, &within, row, unit - row * g.units_per_row, member, team_bits);
     if (!active) {
         strand.steps = 0;
         strand.count = 0;
@@ -81,28 +82,25 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void reduce_gpu(TENSOR
     SUM sum = 0;
     Index tokens = 0;
     Index block = 0;
-#if LONG_STRANDS
     SUM error = 0;
 #pragma unroll 1
-    for (; block + BLOCK < strand.steps; block += BLOCK) {
+    for (; LONG_STRANDS && block + BLOCK < strand.steps; block += BLOCK) {
         KAHAN_ADD(SUM, sum, error, sum_block(&strand, block, false, held, &tokens))
     }
-#endif
     sum += sum_block(&strand, block, true, held, &tokens);
-    sum = add_lanes(sum, shared, lane, lanes, apart);
+    sum = add_team(sum, shared, member, team, apart);
     real count = c.count;
-#ifdef MASK
+#if MASK
     barrier(CLK_LOCAL_MEM_FENCE);
-    count = add_lanes((SUM)((real)tokens), shared, lane, lanes, apart).s0;
+    count = add_team((SUM)((real)tokens), shared, member, team, apart).s0;
 #endif
     SUM scale = strand_scale(&strand, sum, &c);
     bool unsafe = active && ANY(scale != 1);
 
     /* Safe vectors are written first, which frees their registers for the second pass. */
-#ifdef NORMALIZE
-    if (!unsafe) {
-        Factors factors = factors_for(sum, (SUM)1, &c);
-#if ALIGNED && V == 8
+    if (KIND == NORMALIZE && !unsafe) {
+        Outcome factors = outcome_of(sum, (SUM)1, count, &c);
+#if KIND == NORMALIZE && ALIGNED && V == 8
         /* Unless they seem to change, the compiler keeps the halves converted, in twice the registers. */
 #pragma unroll
         for (int i = 0; i < BLOCK; i++) {
@@ -110,35 +108,28 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void reduce_gpu(TENSOR
         }
 #endif
         write_block(&strand, block, true, held, factors);
-#if LONG_STRANDS
 #pragma unroll 1
-        for (block -= BLOCK; block >= 0; block -= BLOCK) {
+        for (block -= BLOCK; LONG_STRANDS && block >= 0; block -= BLOCK) {
             load_block(&strand, block, false, held);
             write_block(&strand, block, false, held, factors);
         }
-#endif
+    } else if (active && member == 0 && !unsafe) {
+        conclude(&strand, sum, (SUM)1, count, &c);
     }
-#else
-    if (active && lane == 0 && !unsafe) {
-        write_reduced(&strand, sum, (SUM)1, count);
-    }
-#endif
 
-    int lanes_again = lanes_if_any(unsafe, lanes, &rescale);
-    SUM again = add_lanes(unsafe ? sum_rescaled(&strand, scale) : (SUM)0, shared, lane, lanes_again, apart);
+    int team_again = team_if_any(unsafe, team, &rescale);
+    SUM again = add_team(unsafe ? sum_rescaled(&strand, scale) : (SUM)0, shared, member, team_again, apart);
     if (unsafe) {
         sum = settle(sum, again, scale);
-#ifdef NORMALIZE
-        Factors factors = factors_for(sum, scale, &c);
+        if (KIND == NORMALIZE) {
+            Outcome factors = outcome_of(sum, scale, count, &c);
 #pragma unroll 1
-        for (Index step = 0; step < strand.steps; step++) {
-            int in_pack = count_at(&strand, step);
-            write_normalized(&strand, step, in_pack, fetch(&strand, step, in_pack), factors);
+            for (Index step = 0; step < strand.steps; step++) {
+                int in_pack = count_at(&strand, step);
+                write_normalized(&strand, step, in_pack, fetch(&strand, step, in_pack), factors);
+            }
+        } else if (member == 0) {
+            conclude(&strand, sum, scale, count, &c);
         }
-#else
-        if (lane == 0) {
-            write_reduced(&strand, sum, scale, count);
-        }
-#endif
     }
 }

@@ -1,6 +1,10 @@
-/* reduce_rows_cpu: each work-item takes `units_per_group` vectors that lie along memory, in groups of one. A vector has
- * at least V elements, so its last pack, even in a short last chunk, can be a whole one that overlaps the one before.
- */
+/* Each work-item takes `units_per_group` vectors that lie along memory. A vector has at least V elements, so its last
+ * pack, even in a short last chunk, can be a whole one that overlaps the one before. */
+
+#define ROWS 1
+#define BLOCK 8
+#define SPLAT 0
+#define NESTED 0
 
 #include "reduce/strands.cl"
 
@@ -29,7 +33,7 @@ INLINE real sum_row(const Strand *strand) {
     }
     PACK rest = 0;
     if (whole < strand->steps) {
-        PACK x = WIDEN(IN, gather_in(strand->in + strand->at.in + strand->count - V, 1, V));
+        PACK x = LOAD_PACK(IN, strand->in + strand->at.in + strand->count - V);
         x = (PACK)(7, 6, 5, 4, 3, 2, 1, 0) < (real)(strand->count - whole * V) ? x : (PACK)0;
         rest = PLUS_TERM(rest, x);
     }
@@ -49,8 +53,10 @@ INLINE void reduce_row(const Strand *strand, const Constants *c) {
         scale = scale_for(sum, c);
         sum = settle(sum, sum_rescaled(strand, scale), scale);
     }
-#ifdef NORMALIZE
-    Factors factors = factors_for(sum, scale, c);
+    Outcome factors = conclude(strand, sum, scale, c->count, c);
+    if (KIND != NORMALIZE) {
+        return;
+    }
     long whole = quotient(strand->count, V);
     for (long step = 0; step < whole; step++) {
         /* Memory would otherwise stand idle until the next row starts. */
@@ -61,16 +67,13 @@ INLINE void reduce_row(const Strand *strand, const Constants *c) {
         int count = strand->count - whole * V;
         write_normalized(strand, whole, count, fetch(strand, whole, count), factors);
     }
-#else
-    write_reduced(strand, sum, scale, c->count);
-#endif
 }
 
-kernel __attribute__((reqd_work_group_size(1, 1, 1))) void reduce_rows_cpu(TENSOR_PARAMETERS, Constants c, Geometry g) {
+KERNEL reduce_rows_cpu(TENSOR_PARAMETERS, Constants c, StrandGeometry g) {
     long row = get_global_id(0) * g.units_per_group;
     long end = min(row + g.units_per_group, g.units);
     while (row < end) {
-        Strand strand = strand_of(TENSORS, &g, row, 0, 0, 0);
+        Strand strand = strand_of(TENSORS, &g, 0, row, 0, 0, 0);
         strand.gap.in = 1;
         strand.step.in = V;
         /* Rows along the innermost dimension are found by adding. */

@@ -1,17 +1,12 @@
-/* strands: the run of packs that one work-item sums, and what it writes afterwards.
+/* A strand is the run of packs that one work-item sums. This file reads one, and writes what comes of it.
  *
  * With ROWS the packed axis is the reduced one, and a strand's packs belong to one vector. Otherwise the packed axis is
- * a kept one, and a strand steps along V vectors side by side. */
+ * a kept one, and a strand steps along V vectors side by side. A PARTIAL variant writes partial sums for the merge. */
 #pragma once
 
+#include "lib/walk.cl"
 #include "reduce/sums.cl"
 
-/* A CPU's own prefetching stops at each page, and PoCL's prefetch() does nothing. A hint past the end is harmless. */
-#if defined(__x86_64__) || defined(__aarch64__)
-#define PREFETCH(p) __builtin_prefetch((const void *)(ulong)(p))
-#else
-#define PREFETCH(p)
-#endif
 #define PREFETCH_BYTES 2048
 
 /* Unaligned rows are counted in elements, of which a work-item makes its own packs. */
@@ -23,37 +18,72 @@ typedef struct {
     Index chunk_steps; /* the second dimension of the grid cuts a vector into chunks of this many */
     Index units_per_row, tile_packs;
     Index units_per_group;
-    Index lanes;     /* the work-items that share a vector, a power of two */
-    Streams step;    /* along a vector */
+    Index team;      /* the work-items that share a vector, a power of two */
+    Offsets step;    /* along a vector */
     PackedAxis axis; /* of columns */
     Walk rows;
-} Geometry;
+    Index mask_bytes; /* for a CPU; on a GPU that is the value of MASK */
+    Index uncached;   /* whether the output is too large to stay in a CPU's cache */
+} StrandGeometry;
 
 typedef struct {
-    global const IN *in;
-    global TARGET *out;
-    global const AUX *aux;
-    Streams at, step, gap;
+    global const IN *in, *aux;
+    global const uchar *mask;
+    global OUT *out;
+    Offsets at, step, gap;
     Index steps;
     Index count; /* the elements of the whole strand for loose rows, and otherwise of each pack */
+    Index mask_bytes;
+    /* A NESTED strand's vectors span several dimensions, `within`. It takes every `team`-th element from `first` on. */
+    const Walk *within;
+    Index first, team;
 } Strand;
 
-DEFINE_READ(in, IN)
+/* The strand of one member of a team, in this group's chunk. `pack` is used only without ROWS. */
+INLINE Strand strand_of(TENSOR_PARAMETERS, const StrandGeometry *g, const Walk *within, Index row, Index pack,
+                        int member, int team_bits) {
+    Index chunk = PARTIAL ? (Index)get_group_id(1) * g->chunk_steps : 0;
+    Index end = PARTIAL ? min(chunk + g->chunk_steps, g->steps) : g->steps;
+    Strand strand;
+    strand.in = in + in_offset;
+    strand.out = out + out_offset;
+    strand.aux = (global const IN *)aux + aux_offset;
+    strand.mask_bytes = COOPERATIVE ? MASK : g->mask_bytes;
+    strand.mask = (global const uchar *)aux + aux_offset * strand.mask_bytes;
+    strand.within = within;
+    strand.first = chunk + member;
+    strand.team = 1 << team_bits;
+    strand.at = advance(locate(&g->rows, row), g->step, strand.first);
+    strand.step = times(g->step, strand.team);
+    strand.steps = (end - strand.first + strand.team - 1) >> team_bits;
+    strand.gap = g->axis.gap;
+    strand.count = V;
+    if (LOOSE_ROWS) {
+        strand.gap = strand.step;
+        strand.count = strand.steps;
+        strand.step = times(strand.gap, V);
+        strand.steps = quotient(strand.count + V - 1, V);
+    } else if (!ROWS) {
+        strand.at = advance(strand.at, g->axis.step, pack);
+        strand.count = count_of(&g->axis, pack);
+    }
+    return strand;
+}
 
-/* A pack as it was loaded. Converting later lets a GPU have a whole block of loads in flight. */
-#if ALIGNED
-#define Held WORDS(IN)
-#else
-#define Held PACK_BITS(IN)
-#endif
-#define WIDEN_HELD(held) WIDEN_WORDS(IN, held)
+INLINE Offsets at_step(const Strand *strand, Index step) {
+    if (NESTED) {
+        return advance(strand->at, locate(strand->within, strand->first + step * strand->team), 1);
+    }
+    return advance(strand->at, strand->step, step);
+}
 
-/* It may be more than V, which means V. */
+/* The elements in a step's pack. It may be more than V, which means V. */
 INLINE int count_at(const Strand *strand, Index step) {
     if (!LOOSE_ROWS) {
         return ALIGNED ? V : strand->count;
     }
-    return NARROW_INDEX ? strand->count - step * V : clamp(strand->count - step * V, (Index)0, (Index)V);
+    Index left = strand->count - step * V;
+    return sizeof(Index) == sizeof(int) ? left : clamp(left, (Index)0, (Index)V);
 }
 
 /* The count of every pack but the last. */
@@ -62,23 +92,31 @@ INLINE int usual_count(const Strand *strand) {
 }
 
 INLINE bool is_counted(const Strand *strand, Index step) {
-#ifdef MASK
-    return strand->aux[strand->at.aux + step * strand->step.aux] != 0;
-#else
-    return true;
-#endif
+    if (!MASK) {
+        return true;
+    }
+    Index at = at_step(strand, step).aux;
+    long mask = strand->mask_bytes == 8   ? ((global const long *)strand->mask)[at]
+                : strand->mask_bytes == 4 ? ((global const int *)strand->mask)[at]
+                                          : strand->mask[at];
+    return mask != 0;
 }
+
+/* A pack as it was loaded. Converting later lets a GPU have a whole block of loads in flight. */
+#if ALIGNED
+#define Held WORDS(IN)
+#define HOLD(p, gap, count) (*(global const Held *)(p))
+#else
+#define Held PACK_BITS(IN)
+#define HOLD(p, gap, count) gather_in(p, gap, count)
+#endif
+#define WIDEN_HELD(held) WIDEN_WORDS(IN, held)
 
 INLINE Held load(const Strand *strand, Index step, int count) {
-    global const IN *p = strand->in + (strand->at.in + step * strand->step.in);
-#if ALIGNED
-    return *(global const Held *)p;
-#else
-    return gather_in(p, strand->gap.in, count);
-#endif
+    return HOLD(strand->in + at_step(strand, step).in, strand->gap.in, count);
 }
 
-/* Zeros, for a token that is masked out. */
+/* Gives zeros for a token that is masked out. */
 INLINE PACK fetch(const Strand *strand, Index step, int count) {
     Held held = 0;
     if (is_counted(strand, step)) {
@@ -99,6 +137,7 @@ INLINE SUM strand_scale(const Strand *strand, SUM plain, const Constants *c) {
     return scale;
 }
 
+/* Adds up the lanes that belong to one vector. */
 INLINE SUM fold(PACK pack) {
 #if !ROWS
     return pack;
@@ -129,65 +168,33 @@ INLINE SUM sum_rescaled(const Strand *strand, SUM scale) {
     return fold(sum);
 }
 
-#ifdef NORMALIZE
-INLINE PACK normalized(const Strand *strand, Index step, int count, PACK x, Factors factors) {
+INLINE PACK normalized(const Strand *strand, Offsets at, int count, PACK x, Outcome factors) {
     x = x * factors.first * factors.second;
-#if SCALED
-    x *= read_in(strand->aux + (strand->at.aux + step * strand->step.aux), SCALE_IS_SPLAT ? 0 : strand->gap.aux, count);
-#endif
-    return x;
+    return SCALED ? x * read_in(strand->aux + at.aux, SPLAT & SPLAT_AUX ? 0 : strand->gap.aux, count) : x;
 }
 
-INLINE void write_normalized(const Strand *strand, Index step, int count, PACK x, Factors factors) {
-    global OUT *to = strand->out + (strand->at.out + step * strand->step.out);
-    write_pack(normalized(strand, step, count, x, factors), to, strand->gap.out, count);
+INLINE void write_normalized(const Strand *strand, Index step, int count, PACK x, Outcome factors) {
+    Offsets at = at_step(strand, step);
+    write_out(normalized(strand, at, count, x, factors), strand->out + at.out, strand->gap.out, count);
 }
-#else
+
 #define WRITE_PARTIAL_LANE(lane)                                                                                       \
     if (lane < usual_count(strand)) {                                                                                  \
-        partial[lane * strand->gap.slot] = (Partial)(sum.s##lane, scale.s##lane, count, 0);                            \
+        partial[lane * strand->gap.scratch] = (Partial)(sum.s##lane, scale.s##lane, count, 0);                         \
     }
 
-INLINE void write_reduced(const Strand *strand, SUM sum, SUM scale, real count) {
-#if PARTIAL
-    global Partial *partial = strand->out + strand->at.slot + get_group_id(1);
-#if ROWS
+/* Writes a strand's partial sums or its results. A normalise only gets its factors, for write_normalized. */
+INLINE Outcome conclude(const Strand *strand, SUM sum, SUM scale, real count, const Constants *c) {
+    Outcome outcome = outcome_of(sum, scale, count, c);
+    global Partial *partial = (global Partial *)strand->out + strand->at.scratch + get_group_id(1);
+#if PARTIAL && ROWS
     *partial = (Partial)(sum, scale, count, 0);
-#else
+#elif PARTIAL
     EACH_LANE(WRITE_PARTIAL_LANE)
+#elif KIND != NORMALIZE && ROWS
+    STORE(OUT, outcome.first, strand->out + strand->at.out);
+#elif KIND != NORMALIZE
+    write_out(outcome.first, strand->out + strand->at.out, strand->gap.out, usual_count(strand));
 #endif
-#elif ROWS
-    STORE(OUT, result_of(sum, scale, count), strand->out + strand->at.out);
-#else
-    write_pack(result_of(sum, scale, count), strand->out + strand->at.out, strand->gap.out, usual_count(strand));
-#endif
+    return outcome;
 }
-#endif
-
-/* The strand of one lane in this group's chunk. `pack` is used only without ROWS. */
-INLINE Strand strand_of(TENSOR_PARAMETERS, const Geometry *g, Index row, Index pack, int lane, int lane_bits) {
-    Index chunk = PARTIAL ? (Index)get_group_id(1) * g->chunk_steps : 0;
-    Index end = PARTIAL ? min(chunk + g->chunk_steps, g->steps) : g->steps;
-    Index first = chunk + lane;
-    Strand strand;
-    strand.in = in + in_offset;
-    strand.out = out + out_offset;
-    strand.aux = aux + aux_offset;
-    strand.at = advance(locate(&g->rows, row), g->step, first);
-    strand.step = times(g->step, 1 << lane_bits);
-    strand.steps = (end - first + (1 << lane_bits) - 1) >> lane_bits;
-    strand.gap = g->axis.gap;
-    strand.count = V;
-#if LOOSE_ROWS
-    strand.gap = strand.step;
-    strand.count = strand.steps;
-    strand.step = times(strand.gap, V);
-    strand.steps = quotient(strand.count + V - 1, V);
-#elif !ROWS
-    strand.at = advance(strand.at, g->axis.step, pack);
-    strand.count = count_of(&g->axis, pack);
-#endif
-    return strand;
-}
-
-#define TENSORS in, in_offset, out, out_offset, aux, aux_offset

@@ -1,9 +1,11 @@
-/* resize_direct: for filters too wide for the other kernels. Launch one work-item for each output element, in groups of
- * GROUP_SIZE. Its sums are compensated, so the error does not grow with the number of taps. */
+/* For filters too wide for the other kernels, with one work-item for each output element. Its sums are compensated, so
+ * the error does not grow with the number of taps. */
+
+#define BLEND 0
 
 #include "resize/taps.cl"
 
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void resize_direct(RESIZE_PARAMETERS) {
+KERNEL resize_direct(RESIZE_PARAMETERS) {
     long row = get_global_id(0) / g.elements;
     long plane = row / g.rows;
     if (plane >= g.planes) {
@@ -14,5 +16,5 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void resize_direc
     in += in_offset + plane_offset(g, plane, g.in_picture, g.in_channel);
     out += out_offset + plane_offset(g, plane, g.out_picture, g.out_channel);
     real value = in_range(scaled_sum(g, TABLES, in, y, element, 1), g, TABLES, in, y, element);
-    STORE(T, value, out + y * g.out_row + element_offset(g, element));
+    STORE(OUT, value, out + y * g.out_row + element_offset(g, element));
 }

@@ -1,12 +1,12 @@
-/* resize_gpu: each work-item first sums across for its element of every input row that its band reads, into local
- * memory; then the group sums down from there. resize_tiling.cl has the launch. */
+/* Each work-item first sums across for its element of every input row that its band reads, into local memory; then the
+ * group sums down from there. tiling.cl has the launch. */
 
 #include "resize/tiling.cl"
 
 /* Fills `column`, whose entries are GROUP_SIZE apart. BATCH rows go together so that their loads overlap, and both
  * `offsets` and the column are padded to whole batches. */
-static inline void sum_across(Geometry g, global const T *tap, global const real *weights, global const uint *offsets,
-                              int rows, local real *column) {
+static inline void sum_across(ResizeGeometry g, global const IN *tap, global const real *weights,
+                              global const uint *offsets, int rows, local real *column) {
     long step = TAP_STEP(g.column_taps, g.in_column);
 #pragma unroll 1
     for (int row = 0; row < rows; row += BATCH, offsets += BATCH, column += BATCH * GROUP_SIZE) {
@@ -22,7 +22,7 @@ static inline void sum_across(Geometry g, global const T *tap, global const real
             real value[BATCH];
 #pragma unroll
             for (int i = 0; i < BATCH; i++) {
-                value[i] = LOAD(T, tap + k * step + offset[i]);
+                value[i] = LOAD(IN, tap + k * step + offset[i]);
             }
 #pragma unroll
             for (int i = 0; i < BATCH; i++) {
@@ -38,8 +38,8 @@ static inline void sum_across(Geometry g, global const T *tap, global const real
 
 /* Sums down for output row y, from a column of the tile whose first entry is the input row numbered `lowest`. */
 #define SUM_DOWN(name, type)                                                                                           \
-    static inline type name(Geometry g, Tables t, global const RowBlend *blends, local const real *column, int lowest, \
-                            int y) {                                                                                   \
+    static inline type name(ResizeGeometry g, Tables t, global const RowBlend *blends, local const real *column,       \
+                            int lowest, int y) {                                                                       \
         type sum = NO_TAPS;                                                                                            \
         if (BLEND) {                                                                                                   \
             RowBlend blend = blends[y];                                                                                \
@@ -62,10 +62,9 @@ SUM_DOWN(sum_down_quad, REAL(4))
 /* For each band, `band_spans` holds its lowest input row's number and its count of rows, `band_starts` that row's
  * offset, and `band_offsets` the offsets of all its rows from there, `band_pitch` to a band. `blends` counts along a
  * column of the tile. `quads` says that output rows are dense and aligned to 4 elements. */
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
-resize_gpu(RESIZE_PARAMETERS, Tiling tiling, global const long *restrict band_starts,
-           global const RowBlend *restrict blends, global const int2 *restrict band_spans,
-           global const uint *restrict band_offsets, uint band_pitch, int quads, local REAL(4) * tile) {
+KERNEL resize_gpu(RESIZE_PARAMETERS, Tiling tiling, global const long *restrict band_starts,
+                  global const RowBlend *restrict blends, global const int2 *restrict band_spans,
+                  global const uint *restrict band_offsets, uint band_pitch, int quads, local REAL(4) * tile) {
     Place p = place_of_item(g, tiling);
     int2 span = band_spans[p.band];
     in += in_offset + p.in_plane;
@@ -79,31 +78,31 @@ resize_gpu(RESIZE_PARAMETERS, Tiling tiling, global const long *restrict band_st
     barrier(CLK_LOCAL_MEM_FENCE);
 
     if (quads) {
-        uint quad_bits = tiling.lane_bits - 2;
-        /* Each quarter of the lanes takes every fourth row. */
-        uint first_lane = 4 * (p.lane & ((1U << quad_bits) - 1));
-        column += (int)first_lane - (int)p.lane;
-        uint element = p.element - p.lane + first_lane;
-        int y = element < p.elements ? p.top + (int)(p.lane >> quad_bits) : p.bottom;
-        global T *to = out + y * g.out_row + element;
+        uint quad_bits = tiling.width_bits - 2;
+        /* Each quarter of the tile's work-items takes every fourth row. */
+        uint quad_start = 4 * (p.in_tile & ((1U << quad_bits) - 1));
+        column += (int)quad_start - (int)p.in_tile;
+        uint element = p.element - p.in_tile + quad_start;
+        int y = element < p.elements ? p.top + (int)(p.in_tile >> quad_bits) : p.bottom;
+        global OUT *to = out + y * g.out_row + element;
 #pragma unroll 2
         for (; y < p.bottom; y += 4, to += 4 * g.out_row) {
             REAL(4) sum = sum_down_quad(g, TABLES, blends, column, span.x, y);
             if (BLEND || all(isfinite(sum))) {
-                STORE_ALIGNED(T, 4, sum, to);
+                STORE_ALIGNED(OUT, sum, to);
                 continue;
             }
             for (int i = 0; i < 4; i++, sum = sum.yzwx) {
-                STORE(T, in_range(sum.x, g, TABLES, in, y, element + i), to + i);
+                STORE(OUT, in_range(sum.x, g, TABLES, in, y, element + i), to + i);
             }
         }
     } else if (p.element < p.elements) {
-        global T *to = out + p.top * g.out_row + p.out_element;
+        global OUT *to = out + p.top * g.out_row + p.out_element;
 #if BLEND
 #pragma unroll 4
 #endif
         for (int y = p.top; y < p.bottom; y++, to += g.out_row) {
-            STORE(T, in_range(sum_down(g, TABLES, blends, column, span.x, y), g, TABLES, in, y, p.element), to);
+            STORE(OUT, in_range(sum_down(g, TABLES, blends, column, span.x, y), g, TABLES, in, y, p.element), to);
         }
     }
 }

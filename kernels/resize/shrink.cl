@@ -1,18 +1,17 @@
-/* resize_shrink: for GPUs, where antialiasing gives a row many taps. A group makes part of one output row. It first
- * sums down every input column that the part reads, with neighbouring loads, into a line in local memory; then across
- * that.
+/* For GPUs, where antialiasing gives a row many taps. A group makes part of one output row. It first sums down every
+ * input column that the part reads, with neighbouring loads, into a line in local memory; then across that.
  *
- * Launch groups of GROUP_SIZE, with parts running fastest, then rows, then planes. */
+ * Parts run fastest, then rows, then planes. */
 
 #include "resize/taps.cl"
 
 #define COLUMNS 4 /* that a work-item sums together, so that their loads overlap */
 
-static inline void sum_down(Geometry g, Tables t, global const T *left, int y, int count, local real *line) {
+static inline void sum_down(ResizeGeometry g, Tables t, global const IN *left, int y, int count, local real *line) {
     global const real *weights = t.row_weights + y * (int)g.row_taps;
     global const long *offsets = t.row_offsets + t.first_row[y];
     for (int at = get_local_id(0); at < count; at += COLUMNS * GROUP_SIZE) {
-        global const T *column[COLUMNS];
+        global const IN *column[COLUMNS];
         real sum[COLUMNS];
 #pragma unroll
         for (int i = 0; i < COLUMNS; i++) {
@@ -26,7 +25,7 @@ static inline void sum_down(Geometry g, Tables t, global const T *left, int y, i
             real weight = weights[j];
 #pragma unroll
             for (int i = 0; i < COLUMNS; i++) {
-                real value = LOAD(T, column[i] + offsets[j]);
+                real value = LOAD(IN, column[i] + offsets[j]);
                 sum[i] = ADD_TAP(real, sum[i], weight, value);
             }
         }
@@ -41,9 +40,8 @@ static inline void sum_down(Geometry g, Tables t, global const T *left, int y, i
 
 /* `part_spans` holds each part's lowest input column and its count of them. `weights_by_tap` is column_weights
  * transposed, so that neighbouring work-items load neighbouring weights. */
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
-resize_shrink(RESIZE_PARAMETERS, int parts, int part_columns, global const int2 *restrict part_spans,
-              global const real *restrict weights_by_tap, local real *line) {
+KERNEL resize_shrink(RESIZE_PARAMETERS, int parts, int part_columns, global const int2 *restrict part_spans,
+                     global const real *restrict weights_by_tap, local real *line) {
     uint row = (uint)get_group_id(0) / parts;
     uint part = (uint)get_group_id(0) - row * parts;
     uint plane = row / (uint)g.rows;
@@ -67,6 +65,6 @@ resize_shrink(RESIZE_PARAMETERS, int parts, int part_columns, global const int2 
             real value = tap[k * inner];
             sum = ADD_TAP(real, sum, weight, value);
         }
-        STORE(T, in_range(sum, g, TABLES, in, y, element), out + element_offset(g, element));
+        STORE(OUT, in_range(sum, g, TABLES, in, y, element), out + element_offset(g, element));
     }
 }

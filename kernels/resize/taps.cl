@@ -1,16 +1,15 @@
-/* resize: a separable weighted sum, across the width and down the height, with tables that the host builds. This
- * file holds what the kernels share: resize_gpu.cl, resize_blend.cl, resize_shrink.cl, resize_cpu.cl and
- * resize_direct.cl.
+/* What the resize kernels share. A resize is a weighted sum across the width and then down the height, from tables that
+ * Java builds. A tap is one input of such a sum.
  *
  * A plane is a run of rows, and a row a run of elements. Where channels are innermost in the output, a row interleaves
  * `inner` of them; otherwise each channel is a plane. The input rows in use are numbered, and an output row's taps have
  * consecutive numbers.
  *
- * T is the stored type. BLEND says that every output has two weights that sum to exactly 1, so that no sum overflows.
- * Otherwise a result that is not finite is computed again with care. */
+ * BLEND says that every output has two weights that sum to exactly 1, so that no sum overflows. Otherwise a result that
+ * is not finite is computed again with care. */
 #pragma once
 
-#include "lib/types.cl"
+#include "lib/memory.cl"
 
 typedef struct {
     long planes, planes_per_picture, inner, rows, elements;
@@ -18,7 +17,7 @@ typedef struct {
     long out_picture, out_channel, out_row, out_column;
     long column_taps, row_taps;
     long headroom; /* no partial sum is larger than the largest input times 2 to this power */
-} Geometry;
+} ResizeGeometry;
 
 typedef struct {
     global const int *first_column;
@@ -29,7 +28,7 @@ typedef struct {
 } Tables;
 
 #define RESIZE_PARAMETERS                                                                                              \
-    global const T *restrict in, long in_offset, global T *restrict out, long out_offset, Geometry g,                  \
+    global const IN *restrict in, long in_offset, global OUT *restrict out, long out_offset, ResizeGeometry g,         \
         global const int *restrict first_column, global const real *restrict column_weights,                           \
         global const int *restrict first_row, global const real *restrict row_weights,                                 \
         global const long *restrict row_offsets
@@ -43,19 +42,19 @@ typedef struct {
 #define NO_TAPS ((real)-0.0f)
 #define ADD_TAP(type, sum, weight, value) ((weight) != 0 ? fma((type)(weight), value, sum) : (sum))
 
-static inline long plane_offset(Geometry g, long plane, long picture_stride, long channel_stride) {
+static inline long plane_offset(ResizeGeometry g, long plane, long picture_stride, long channel_stride) {
     long picture = (ulong)plane / (ulong)g.planes_per_picture;
     return picture * picture_stride + (plane - picture * g.planes_per_picture) * channel_stride;
 }
 
 /* Where an element's first tap is in an input row. */
-static inline long tap_offset(Geometry g, global const int *first_column, uint element) {
+static inline long tap_offset(ResizeGeometry g, global const int *first_column, uint element) {
     uint x = element / (uint)g.inner;
     return first_column[x] * g.in_column + (element - x * (uint)g.inner) * g.in_channel;
 }
 
 /* Where an element is in an output row. */
-static inline long element_offset(Geometry g, uint element) {
+static inline long element_offset(ResizeGeometry g, uint element) {
     uint x = element / (uint)g.inner;
     return x * g.out_column + (element - x * (uint)g.inner) * g.out_channel;
 }
@@ -72,18 +71,18 @@ static inline real compensated_total(REAL(2) sum) {
 }
 
 /* One output straight from its plane of the input, whose values are first multiplied by `scale`. */
-static inline real scaled_sum(Geometry g, Tables t, global const T *plane, int y, uint element, real scale) {
-    global const T *taps = plane + tap_offset(g, t.first_column, element);
+static inline real scaled_sum(ResizeGeometry g, Tables t, global const IN *plane, int y, uint element, real scale) {
+    global const IN *taps = plane + tap_offset(g, t.first_column, element);
     global const real *across = t.column_weights + element / (uint)g.inner * WEIGHTS(g.column_taps);
     REAL(2) total = NO_TAPS;
     for (int j = 0; j < (int)g.row_taps; j++) {
         real down = t.row_weights[y * WEIGHTS(g.row_taps) + j];
         if (down != 0) {
-            global const T *row = taps + t.row_offsets[t.first_row[y] + j];
+            global const IN *row = taps + t.row_offsets[t.first_row[y] + j];
             REAL(2) sum = NO_TAPS;
             for (int k = 0; k < (int)g.column_taps; k++) {
                 if (across[k] != 0) {
-                    sum = add_compensated(sum, across[k] * (LOAD(T, row + k * g.in_column) * scale));
+                    sum = add_compensated(sum, across[k] * (LOAD(IN, row + k * g.in_column) * scale));
                 }
             }
             total = add_compensated(total, down * compensated_total(sum));
@@ -93,7 +92,7 @@ static inline real scaled_sum(Geometry g, Tables t, global const T *plane, int y
 }
 
 /* Returns `plain` if it is finite, and otherwise the same output from a sum that cannot overflow on the way. */
-static inline real in_range(real plain, Geometry g, Tables t, global const T *plane, int y, uint element) {
+static inline real in_range(real plain, ResizeGeometry g, Tables t, global const IN *plane, int y, uint element) {
     if (BLEND || isfinite(plain)) {
         return plain;
     }

@@ -1,6 +1,6 @@
-/* resize_tiling: how resize_gpu.cl and resize_blend.cl share out their work. A group makes one tile, a band of output
- * rows by a power of two of elements (its lanes). Where rows are shorter than the group, it takes the same tile of
- * several planes. Launch groups of GROUP_SIZE, with tiles running fastest, then bands, then planes. */
+/* How gpu.cl and blend.cl share out their work. A group makes one tile: a band of output rows, 2^width_bits elements
+ * wide. Where rows are shorter than the group, it takes the same tile of several planes. Tiles run fastest, then bands,
+ * then planes. */
 #pragma once
 
 #include "resize/taps.cl"
@@ -16,11 +16,11 @@ static inline uint divide(uint number, Divisor by) {
 
 typedef struct {
     Divisor tiles, bands, planes_per_picture, inner;
-    long band_rows, lane_bits;
+    long band_rows, width_bits;
 } Tiling;
 
 /* All that a blend needs for an output row, in one load: its weights' bits, then where its two taps are. */
-#ifdef DOUBLE
+#if DOUBLE
 typedef long4 RowBlend;
 #else
 typedef int4 RowBlend;
@@ -29,23 +29,23 @@ typedef int4 RowBlend;
 
 /* A work-item's element in the rows from `top` up to `bottom`. */
 typedef struct {
-    uint lane, band, element, x;
+    uint in_tile, band, element, x;
     uint elements; /* in a row; 0 past the last plane */
     int top, bottom;
     long in_plane, out_plane, in_channel, out_element; /* offsets */
 } Place;
 
-static inline Place place_of_item(Geometry g, Tiling tiling) {
-    uint lane_bits = tiling.lane_bits;
+static inline Place place_of_item(ResizeGeometry g, Tiling tiling) {
+    uint width_bits = tiling.width_bits;
     uint strip = divide(get_group_id(0), tiling.tiles);
     uint stack = divide(strip, tiling.bands);
-    uint plane = stack * (GROUP_SIZE >> lane_bits) + ((uint)get_local_id(0) >> lane_bits);
+    uint plane = stack * (GROUP_SIZE >> width_bits) + ((uint)get_local_id(0) >> width_bits);
     uint picture = divide(plane, tiling.planes_per_picture);
     uint plane_in_picture = plane - picture * (uint)tiling.planes_per_picture.value;
     Place p;
-    p.lane = (uint)get_local_id(0) & ((1U << lane_bits) - 1);
+    p.in_tile = (uint)get_local_id(0) & ((1U << width_bits) - 1);
     p.band = strip - stack * (uint)tiling.bands.value;
-    p.element = (((uint)get_group_id(0) - strip * (uint)tiling.tiles.value) << lane_bits) + p.lane;
+    p.element = (((uint)get_group_id(0) - strip * (uint)tiling.tiles.value) << width_bits) + p.in_tile;
     p.x = divide(p.element, tiling.inner);
     p.elements = plane < (uint)g.planes ? (uint)g.elements : 0;
     p.top = p.band * (int)tiling.band_rows;

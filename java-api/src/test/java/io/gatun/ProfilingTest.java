@@ -20,7 +20,7 @@ class ProfilingTest {
         assertEquals(
                 3000,
                 Launches.values(events, "kernel").stream()
-                        .filter("elementwise"::equals)
+                        .filter("elementwise_hypot"::equals)
                         .count());
         assertEquals(
                 List.of("download", "upload"),

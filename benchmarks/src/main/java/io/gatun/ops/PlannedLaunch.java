@@ -34,8 +34,7 @@ public record PlannedLaunch(
                         listed.name().equals(device.name()) && listed.platform().equals(device.platform()))
                 .findFirst()
                 .orElseThrow();
-        new NormalizePlanner(Normalize.over(-1))
-                .plan(List.of(row), row, Settings.of(info).limits(), plan);
+        Normalize.over(-1).planner.plan(List.of(row), row, Settings.of(info).limits(), plan);
         List<Step> steps = plan.build().steps();
         if (steps.size() != 1 || !(steps.getFirst() instanceof Step.Launch launch)) {
             throw new IllegalStateException("a small normalise takes the steps " + steps + "; expected one launch");

@@ -1,22 +1,21 @@
 package io.gatun.ops;
 
-import io.gatun.internal.plan.Layout;
+import io.gatun.internal.op.reduce.AxisList;
 import java.io.Serializable;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The axes that {@link Ops#mean} or {@link Ops#length} reduces. It is an immutable value. */
 public final class Axes implements Serializable {
     private static final long serialVersionUID = 1;
 
-    /** Sorted; null for all. */
-    private final int @Nullable [] axes;
+    /** The axes. */
+    final AxisList list;
 
     /** Whether reduced axes stay, with size 1. */
-    private final boolean kept;
+    final boolean kept;
 
-    private Axes(int @Nullable [] axes, boolean kept) {
-        this.axes = axes;
+    private Axes(AxisList list, boolean kept) {
+        this.list = list;
         this.kept = kept;
     }
 
@@ -26,60 +25,31 @@ public final class Axes implements Serializable {
      * @param axes in any order, each at most once; {@code -1} is the last. With none, each element is its own vector
      */
     public static Axes of(int... axes) {
-        int[] sorted = axes.clone();
-        Arrays.sort(sorted);
-        return new Axes(sorted, false);
+        return new Axes(AxisList.of(axes), false);
     }
 
     /** {@return every axis, whatever the rank} */
     public static Axes all() {
-        return new Axes(null, false);
+        return new Axes(new AxisList(null), false);
     }
 
     /** {@return the same axes, left in the result with size 1, as NumPy's {@code keepdims} does} */
     public Axes keep() {
-        return new Axes(axes, true);
-    }
-
-    boolean isKept() {
-        return kept;
-    }
-
-    /** Returns a bit for each of the tensor's axes that is named, after checking them. */
-    int bitsFor(Layout tensor) {
-        if (axes == null) {
-            return (1 << tensor.rank()) - 1;
-        }
-        int bits = 0;
-        for (int axis : axes) {
-            int bit = 1 << tensor.axis(axis);
-            if ((bits & bit) != 0) {
-                throw new IllegalArgumentException("the axes " + Arrays.toString(axes) + " name axis "
-                        + tensor.axis(axis) + " of " + tensor + " twice; expected each at most once");
-            }
-            bits |= bit;
-        }
-        return bits;
-    }
-
-    /** The arguments as a call would spell them. */
-    String listed() {
-        String list = Arrays.toString(axes);
-        return list.substring(1, list.length() - 1);
+        return new Axes(list, true);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Axes that && kept == that.kept && Arrays.equals(axes, that.axes);
+        return other instanceof Axes that && kept == that.kept && list.equals(that.list);
     }
 
     @Override
     public int hashCode() {
-        return 2 * Arrays.hashCode(axes) + (kept ? 1 : 0);
+        return 2 * list.hashCode() + (kept ? 1 : 0);
     }
 
     @Override
     public String toString() {
-        return (axes == null ? "Axes.all()" : "Axes.of(" + listed() + ")") + (kept ? ".keep()" : "");
+        return (list.sorted() == null ? "Axes.all()" : "Axes.of(" + list + ")") + (kept ? ".keep()" : "");
     }
 }

@@ -1,5 +1,7 @@
 package io.gatun.ops;
 
+import io.gatun.internal.op.reduce.AxisList;
+import io.gatun.internal.op.reduce.NormalizePlanner;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -10,19 +12,11 @@ import org.jspecify.annotations.Nullable;
 public final class Normalize implements Serializable {
     private static final long serialVersionUID = 1;
 
-    /** The axes of a vector. */
-    private final Axes axes;
+    /** The axes and the epsilon. */
+    final NormalizePlanner planner;
 
-    /** Added to the sum of squares. */
-    private final double added;
-
-    /** The least length that a vector is divided by. */
-    private final double floor;
-
-    private Normalize(Axes axes, double added, double floor) {
-        this.axes = axes;
-        this.added = added;
-        this.floor = floor;
+    private Normalize(AxisList axes, double added, double floor) {
+        planner = new NormalizePlanner(axes, added, floor);
     }
 
     /**
@@ -35,7 +29,7 @@ public final class Normalize implements Serializable {
         if (axes.length == 0) {
             throw new IllegalArgumentException("Normalize.over got no axes; expected at least one, such as -1");
         }
-        return new Normalize(Axes.of(axes), 0, 0);
+        return new Normalize(AxisList.of(axes), 0, 0);
     }
 
     /**
@@ -44,7 +38,7 @@ public final class Normalize implements Serializable {
      * @param epsilon from 0 to {@link Float#MAX_VALUE}; it is not rounded to F16
      */
     public Normalize addEpsilon(double epsilon) {
-        return new Normalize(axes, checked(epsilon), 0);
+        return new Normalize(planner.axes(), checked(epsilon), 0);
     }
 
     /**
@@ -53,19 +47,7 @@ public final class Normalize implements Serializable {
      * @param epsilon from 0 to {@link Float#MAX_VALUE}; it is not rounded to F16
      */
     public Normalize floorEpsilon(double epsilon) {
-        return new Normalize(axes, 0, checked(epsilon));
-    }
-
-    Axes axes() {
-        return axes;
-    }
-
-    double added() {
-        return added;
-    }
-
-    double floor() {
-        return floor;
+        return new Normalize(planner.axes(), 0, checked(epsilon));
     }
 
     private static double checked(double epsilon) {
@@ -77,18 +59,16 @@ public final class Normalize implements Serializable {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Normalize that && added == that.added && floor == that.floor && axes.equals(that.axes);
+        return other instanceof Normalize that && planner.equals(that.planner);
     }
 
     @Override
     public int hashCode() {
-        return 31 * (31 * axes.hashCode() + Double.hashCode(added)) + Double.hashCode(floor);
+        return planner.hashCode();
     }
 
     @Override
     public String toString() {
-        return "Normalize.over(" + axes.listed() + ")"
-                + (added > 0 ? ".addEpsilon(" + added + ")" : "")
-                + (floor > 0 ? ".floorEpsilon(" + floor + ")" : "");
+        return planner.toString();
     }
 }

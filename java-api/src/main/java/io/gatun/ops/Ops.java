@@ -5,6 +5,13 @@ import static io.gatun.ops.Dispatch.view;
 import io.gatun.DType;
 import io.gatun.DeviceImage;
 import io.gatun.Tensor;
+import io.gatun.internal.op.elementwise.ConvertPlanner;
+import io.gatun.internal.op.elementwise.HypotPlanner;
+import io.gatun.internal.op.image.ImagePlanners;
+import io.gatun.internal.op.preprocess.PillowResizePlanner;
+import io.gatun.internal.op.reduce.PoolPlanner;
+import io.gatun.internal.op.reduce.ReducePlanner;
+import io.gatun.internal.op.reduce.Reduction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -51,7 +58,7 @@ public final class Ops {
      * @return a new tensor, which the caller closes
      */
     public static Tensor length(Tensor x, Axes axes) {
-        return Dispatch.run(new ReducePlanner(Reduction.Kind.LENGTH, axes), x);
+        return Dispatch.run(new ReducePlanner(Reduction.Kind.LENGTH, axes.list, axes.kept), x);
     }
 
     /**
@@ -62,7 +69,7 @@ public final class Ops {
      * @param out of the result's type and shape
      */
     public static void lengthInto(Tensor x, Axes axes, Tensor out) {
-        Dispatch.into(new ReducePlanner(Reduction.Kind.LENGTH, axes), x, out);
+        Dispatch.into(new ReducePlanner(Reduction.Kind.LENGTH, axes.list, axes.kept), x, out);
     }
 
     /**
@@ -73,7 +80,7 @@ public final class Ops {
      * @return a new tensor, which the caller closes
      */
     public static Tensor mean(Tensor x, Axes axes) {
-        return Dispatch.run(new ReducePlanner(Reduction.Kind.MEAN, axes), x);
+        return Dispatch.run(new ReducePlanner(Reduction.Kind.MEAN, axes.list, axes.kept), x);
     }
 
     /**
@@ -84,7 +91,7 @@ public final class Ops {
      * @param out of the result's type and shape
      */
     public static void meanInto(Tensor x, Axes axes, Tensor out) {
-        Dispatch.into(new ReducePlanner(Reduction.Kind.MEAN, axes), x, out);
+        Dispatch.into(new ReducePlanner(Reduction.Kind.MEAN, axes.list, axes.kept), x, out);
     }
 
     /**
@@ -95,7 +102,7 @@ public final class Ops {
      * @return a new tensor, which the caller closes
      */
     public static Tensor normalize(Tensor x, Normalize options) {
-        return Dispatch.run(new NormalizePlanner(options), x);
+        return Dispatch.run(options.planner, x);
     }
 
     /**
@@ -106,7 +113,7 @@ public final class Ops {
      * @param out of the result's type and shape; it may be {@code x} itself
      */
     public static void normalizeInto(Tensor x, Normalize options, Tensor out) {
-        Dispatch.into(new NormalizePlanner(options), x, out);
+        Dispatch.into(options.planner, x, out);
     }
 
     /**
@@ -118,7 +125,7 @@ public final class Ops {
      * @return a new tensor, which the caller closes
      */
     public static Tensor normalize(Tensor x, Tensor scale, Normalize options) {
-        return Dispatch.run(new NormalizePlanner(options), x, scale);
+        return Dispatch.run(options.planner, x, scale);
     }
 
     /**
@@ -130,7 +137,7 @@ public final class Ops {
      * @param out of the result's type and shape; it may be {@code x} itself
      */
     public static void normalizeInto(Tensor x, Tensor scale, Normalize options, Tensor out) {
-        Dispatch.into(new NormalizePlanner(options), x, scale, out);
+        Dispatch.into(options.planner, x, scale, out);
     }
 
     /**
@@ -141,7 +148,7 @@ public final class Ops {
      * @return a new tensor, which the caller closes
      */
     public static Tensor resize(Tensor x, Resize options) {
-        return Dispatch.run(new ResizePlanner(options), x);
+        return Dispatch.run(PillowResizePlanner.ifNeeded(options.planner), x);
     }
 
     /**
@@ -152,7 +159,7 @@ public final class Ops {
      * @param out of the result's type and shape
      */
     public static void resizeInto(Tensor x, Resize options, Tensor out) {
-        Dispatch.into(new ResizePlanner(options), x, out);
+        Dispatch.into(PillowResizePlanner.ifNeeded(options.planner), x, out);
     }
 
     /**
@@ -188,7 +195,7 @@ public final class Ops {
      * @return a new tensor, which the caller closes
      */
     public static Tensor pool(Tensor tokens, Tensor mask, Normalize options) {
-        return Dispatch.run(new PoolPlanner(Objects.requireNonNull(options, "options")), tokens, mask);
+        return Dispatch.run(new PoolPlanner(Objects.requireNonNull(options, "options").planner), tokens, mask);
     }
 
     /**
@@ -200,7 +207,7 @@ public final class Ops {
      * @param out of the result's type and shape
      */
     public static void poolInto(Tensor tokens, Tensor mask, Normalize options, Tensor out) {
-        Dispatch.into(new PoolPlanner(Objects.requireNonNull(options, "options")), tokens, mask, out);
+        Dispatch.into(new PoolPlanner(Objects.requireNonNull(options, "options").planner), tokens, mask, out);
     }
 
     /**
@@ -211,7 +218,7 @@ public final class Ops {
      * @return a new tensor, which the caller closes
      */
     public static Tensor preprocess(List<Tensor> pictures, Preprocess options) {
-        return Dispatch.run(new PreprocessPlanner(options), withOut(pictures));
+        return Dispatch.run(options.planner, withOut(pictures));
     }
 
     /**
@@ -222,7 +229,7 @@ public final class Ops {
      * @param out of the result's type and shape
      */
     public static void preprocessInto(List<Tensor> pictures, Preprocess options, Tensor out) {
-        Dispatch.into(new PreprocessPlanner(options), withOut(pictures, out));
+        Dispatch.into(options.planner, withOut(pictures, out));
     }
 
     /**
@@ -233,7 +240,7 @@ public final class Ops {
      * @return a new tensor, which the caller closes
      */
     public static Tensor preprocess(Tensor pictures, Preprocess options) {
-        return Dispatch.run(new PreprocessPlanner(options), pictures);
+        return Dispatch.run(options.planner, pictures);
     }
 
     /**
@@ -244,7 +251,7 @@ public final class Ops {
      * @param out of the result's type and shape
      */
     public static void preprocessInto(Tensor pictures, Preprocess options, Tensor out) {
-        Dispatch.into(new PreprocessPlanner(options), pictures, out);
+        Dispatch.into(options.planner, pictures, out);
     }
 
     /**
@@ -338,7 +345,7 @@ public final class Ops {
      * @return a new image, which the caller closes
      */
     public static DeviceImage normalize(DeviceImage x, Normalize options) {
-        return Dispatch.runToImage(new ImagePlanners.Normalizing(options), x.context(), view(x));
+        return Dispatch.runToImage(new ImagePlanners.Normalizing(options.planner), x.context(), view(x));
     }
 
     /**
@@ -349,7 +356,7 @@ public final class Ops {
      * @param out another image, of the result's type and shape
      */
     public static void normalizeInto(DeviceImage x, Normalize options, DeviceImage out) {
-        Dispatch.into(new ImagePlanners.Normalizing(options), x.context(), view(x), view(out));
+        Dispatch.into(new ImagePlanners.Normalizing(options.planner), x.context(), view(x), view(out));
     }
 
     /**
@@ -361,7 +368,7 @@ public final class Ops {
      * @return a new image, which the caller closes
      */
     public static DeviceImage normalize(DeviceImage x, Tensor scale, Normalize options) {
-        return Dispatch.runToImage(new ImagePlanners.Normalizing(options), x.context(), view(x), view(scale));
+        return Dispatch.runToImage(new ImagePlanners.Normalizing(options.planner), x.context(), view(x), view(scale));
     }
 
     /**
@@ -373,7 +380,7 @@ public final class Ops {
      * @param out another image, of the result's type and shape
      */
     public static void normalizeInto(DeviceImage x, Tensor scale, Normalize options, DeviceImage out) {
-        Dispatch.into(new ImagePlanners.Normalizing(options), x.context(), view(x), view(scale), view(out));
+        Dispatch.into(new ImagePlanners.Normalizing(options.planner), x.context(), view(x), view(scale), view(out));
     }
 
     /**
@@ -384,7 +391,7 @@ public final class Ops {
      * @return a new image, which the caller closes
      */
     public static DeviceImage resize(DeviceImage x, Resize options) {
-        return Dispatch.runToImage(new ImagePlanners.Resizing(options), x.context(), view(x));
+        return Dispatch.runToImage(new ImagePlanners.Resizing(options.channelsFirst().planner), x.context(), view(x));
     }
 
     /**
@@ -395,7 +402,7 @@ public final class Ops {
      * @param out another image, of the result's type and shape
      */
     public static void resizeInto(DeviceImage x, Resize options, DeviceImage out) {
-        Dispatch.into(new ImagePlanners.Resizing(options), x.context(), view(x), view(out));
+        Dispatch.into(new ImagePlanners.Resizing(options.channelsFirst().planner), x.context(), view(x), view(out));
     }
 
     private static Tensor[] withOut(List<Tensor> pictures, Tensor... out) {

@@ -1,8 +1,12 @@
 package io.gatun.ops;
 
 import io.gatun.DType;
-import io.gatun.ops.Colouring.Rgb;
-import io.gatun.ops.Framing.Fit;
+import io.gatun.internal.op.preprocess.Colouring;
+import io.gatun.internal.op.preprocess.Colouring.Rgb;
+import io.gatun.internal.op.preprocess.Framing;
+import io.gatun.internal.op.preprocess.Framing.Fit;
+import io.gatun.internal.op.preprocess.PreprocessPlanner;
+import io.gatun.internal.op.resize.Sampling;
 import java.io.Serializable;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -48,27 +52,11 @@ public final class Preprocess implements Serializable {
         }
     }
 
-    /** The geometry. */
-    final Framing framing;
-
-    /** One of Pillow's filters. */
-    final Resize.Method filter;
-
-    /** The channel orders and the map from levels to numbers. */
-    final Colouring colouring;
-
-    /** The result's type. */
-    final DType type;
-
-    /** Whether the result is NHWC. */
-    final boolean channelsLast;
+    /** Everything that was set. */
+    final PreprocessPlanner planner;
 
     private Preprocess(Framing framing, Resize.Method filter, Colouring colouring, DType type, boolean channelsLast) {
-        this.framing = framing;
-        this.filter = filter;
-        this.colouring = colouring;
-        this.type = type;
-        this.channelsLast = channelsLast;
+        planner = new PreprocessPlanner(framing, filter, colouring, type, channelsLast);
     }
 
     private static Preprocess of(Framing framing) {
@@ -129,7 +117,7 @@ public final class Preprocess implements Serializable {
         if (Sampling.of(Objects.requireNonNull(method, "method")).library() != Sampling.Library.PILLOW) {
             throw new IllegalArgumentException("preprocess's filter is " + method + "; expected a PILLOW_ preset");
         }
-        return new Preprocess(framing, method, colouring, type, channelsLast);
+        return new Preprocess(planner.framing(), method, planner.colouring(), planner.type(), planner.channelsLast());
     }
 
     /**
@@ -140,7 +128,7 @@ public final class Preprocess implements Serializable {
      * @param blue a level from 0 to 255
      */
     public Preprocess fill(int red, int green, int blue) {
-        Colouring c = colouring;
+        Colouring c = planner.colouring();
         return with(new Colouring(c.fromBgr(), c.toBgr(), new Rgb(red, green, blue), c.scale(), c.mean(), c.std()));
     }
 
@@ -150,7 +138,7 @@ public final class Preprocess implements Serializable {
      * @param factor 1 / 255.0 for values from 0 to 1, or 1 for a model that takes levels
      */
     public Preprocess scale(double factor) {
-        Colouring c = colouring;
+        Colouring c = planner.colouring();
         return with(new Colouring(c.fromBgr(), c.toBgr(), c.fill(), factor, c.mean(), c.std()));
     }
 
@@ -162,7 +150,7 @@ public final class Preprocess implements Serializable {
      * @param blue the blue channel's mean
      */
     public Preprocess mean(double red, double green, double blue) {
-        Colouring c = colouring;
+        Colouring c = planner.colouring();
         return with(new Colouring(c.fromBgr(), c.toBgr(), c.fill(), c.scale(), new Rgb(red, green, blue), c.std()));
     }
 
@@ -174,19 +162,19 @@ public final class Preprocess implements Serializable {
      * @param blue the blue channel's, above 0
      */
     public Preprocess std(double red, double green, double blue) {
-        Colouring c = colouring;
+        Colouring c = planner.colouring();
         return with(new Colouring(c.fromBgr(), c.toBgr(), c.fill(), c.scale(), c.mean(), new Rgb(red, green, blue)));
     }
 
     /** {@return this recipe for pictures whose channels are BGR or BGRA, as OpenCV's are} */
     public Preprocess fromBgr() {
-        Colouring c = colouring;
+        Colouring c = planner.colouring();
         return with(new Colouring(true, c.toBgr(), c.fill(), c.scale(), c.mean(), c.std()));
     }
 
     /** {@return this recipe with the result's channels in the order blue, green, red} */
     public Preprocess toBgr() {
-        Colouring c = colouring;
+        Colouring c = planner.colouring();
         return with(new Colouring(c.fromBgr(), true, c.fill(), c.scale(), c.mean(), c.std()));
     }
 
@@ -199,12 +187,13 @@ public final class Preprocess implements Serializable {
         if (resultType != DType.F32 && resultType != DType.F16) {
             throw new IllegalArgumentException("cannot preprocess to " + resultType + ": expected F32 or F16");
         }
-        return new Preprocess(framing, filter, colouring, resultType, channelsLast);
+        return new Preprocess(
+                planner.framing(), planner.filter(), planner.colouring(), resultType, planner.channelsLast());
     }
 
     /** {@return this recipe with an NHWC result} */
     public Preprocess channelsLast() {
-        return new Preprocess(framing, filter, colouring, type, true);
+        return new Preprocess(planner.framing(), planner.filter(), planner.colouring(), planner.type(), true);
     }
 
     /**
@@ -213,9 +202,7 @@ public final class Preprocess implements Serializable {
      * @param pictures the number of pictures
      */
     public long[] shape(long pictures) {
-        return channelsLast
-                ? new long[] {pictures, framing.height(), framing.width(), 3}
-                : new long[] {pictures, 3, framing.height(), framing.width()};
+        return planner.shape(pictures);
     }
 
     /**
@@ -225,7 +212,7 @@ public final class Preprocess implements Serializable {
      * @param width the picture's width
      */
     public Placement placement(long height, long width) {
-        Framing.Extents extents = framing.place(height, width);
+        Framing.Extents extents = planner.framing().place(height, width);
         return new Placement(
                 (double) extents.columns().resized() / width,
                 (double) extents.rows().resized() / height,
@@ -234,28 +221,22 @@ public final class Preprocess implements Serializable {
     }
 
     private Preprocess with(Colouring changed) {
-        return new Preprocess(framing, filter, changed, type, channelsLast);
+        return new Preprocess(planner.framing(), planner.filter(), changed, planner.type(), planner.channelsLast());
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other
-                || (other instanceof Preprocess that
-                        && filter == that.filter
-                        && type == that.type
-                        && channelsLast == that.channelsLast
-                        && framing.equals(that.framing)
-                        && colouring.equals(that.colouring));
+        return other instanceof Preprocess that && planner.equals(that.planner);
     }
 
     @Override
     public int hashCode() {
-        return 31 * (31 * filter.name().hashCode() + framing.height()) + framing.width();
+        return planner.hashCode();
     }
 
     @Override
     public String toString() {
-        return "Preprocess[" + framing + ", " + filter + ", " + colouring + ", " + type
-                + (channelsLast ? " NHWC]" : " NCHW]");
+        return "Preprocess[" + planner.framing() + ", " + planner.filter() + ", " + planner.colouring() + ", "
+                + planner.type() + (planner.channelsLast() ? " NHWC]" : " NCHW]");
     }
 }

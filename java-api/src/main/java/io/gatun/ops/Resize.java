@@ -1,5 +1,8 @@
 package io.gatun.ops;
 
+import io.gatun.internal.op.resize.ResizeAxis;
+import io.gatun.internal.op.resize.ResizePlanner;
+import io.gatun.internal.op.resize.Sampling;
 import java.io.Serializable;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -77,23 +80,11 @@ public final class Resize implements Serializable {
         CEIL
     }
 
-    /** The filter and its switches. */
-    final Sampling sampling;
-
-    /** What is asked of the height. */
-    final ResizeAxis height;
-
-    /** What is asked of the width. */
-    final ResizeAxis width;
-
-    /** Whether shapes are NHWC. */
-    final boolean channelsLast;
+    /** Everything that was set. */
+    final ResizePlanner planner;
 
     private Resize(Sampling sampling, ResizeAxis height, ResizeAxis width, boolean channelsLast) {
-        this.sampling = sampling;
-        this.height = height;
-        this.width = width;
-        this.channelsLast = channelsLast;
+        planner = new ResizePlanner(sampling, height, width, channelsLast);
     }
 
     private static Resize of(Method method, ResizeAxis height, ResizeAxis width) {
@@ -156,12 +147,12 @@ public final class Resize implements Serializable {
 
     /** {@return this resize on shapes NHWC and HWC} */
     public Resize channelsLast() {
-        return new Resize(sampling, height, width, true);
+        return new Resize(planner.sampling(), planner.height(), planner.width(), true);
     }
 
     /** {@return this resize on shapes NCHW and CHW} */
     public Resize channelsFirst() {
-        return new Resize(sampling, height, width, false);
+        return new Resize(planner.sampling(), planner.height(), planner.width(), false);
     }
 
     /**
@@ -170,8 +161,9 @@ public final class Resize implements Serializable {
      * @param mode the map; it replaces any earlier one, {@link #affine} included
      */
     public Resize coordinates(Coordinates mode) {
-        Sampling changed = sampling.withCoordinates(Objects.requireNonNull(mode, "mode"));
-        return new Resize(changed, height.withoutAffine(), width.withoutAffine(), channelsLast);
+        Sampling changed = planner.sampling().withCoordinates(Objects.requireNonNull(mode, "mode"));
+        return new Resize(
+                changed, planner.height().withoutAffine(), planner.width().withoutAffine(), planner.channelsLast());
     }
 
     /**
@@ -183,12 +175,12 @@ public final class Resize implements Serializable {
      * @param widthOffset the position that the first output column reads
      */
     public Resize affine(double heightStep, double heightOffset, double widthStep, double widthOffset) {
-        sampling.requirePlain("affine");
+        planner.sampling().requirePlain("affine");
         return new Resize(
-                sampling.withCoordinates(Coordinates.HALF_PIXEL),
-                height.withAffine(heightStep, heightOffset),
-                width.withAffine(widthStep, widthOffset),
-                channelsLast);
+                planner.sampling().withCoordinates(Coordinates.HALF_PIXEL),
+                planner.height().withAffine(heightStep, heightOffset),
+                planner.width().withAffine(widthStep, widthOffset),
+                planner.channelsLast());
     }
 
     /**
@@ -199,8 +191,12 @@ public final class Resize implements Serializable {
      * @param widthScale the scale s of the width, above 0
      */
     public Resize scales(double heightScale, double widthScale) {
-        sampling.requirePlain("scales");
-        return new Resize(sampling, height.withScale(heightScale), width.withScale(widthScale), channelsLast);
+        planner.sampling().requirePlain("scales");
+        return new Resize(
+                planner.sampling(),
+                planner.height().withScale(heightScale),
+                planner.width().withScale(widthScale),
+                planner.channelsLast());
     }
 
     /**
@@ -209,7 +205,7 @@ public final class Resize implements Serializable {
      * @param rounding how a position becomes an index
      */
     public Resize rounding(Rounding rounding) {
-        return with(sampling.withRounding(Objects.requireNonNull(rounding, "rounding")));
+        return with(planner.sampling().withRounding(Objects.requireNonNull(rounding, "rounding")));
     }
 
     /**
@@ -218,12 +214,12 @@ public final class Resize implements Serializable {
      * @param a ONNX's {@code cubic_coeff_a}, from -3 to 3; the default is -0.75
      */
     public Resize cubicCoefficient(double a) {
-        return with(sampling.withCoefficient(a));
+        return with(planner.sampling().withCoefficient(a));
     }
 
     /** {@return this resize with its filter widened on an axis that shrinks} As in ONNX, nearest is unaffected. */
     public Resize antialias() {
-        return with(sampling.withAntialias());
+        return with(planner.sampling().withAntialias());
     }
 
     /**
@@ -231,36 +227,25 @@ public final class Resize implements Serializable {
      * nearest is unaffected.
      */
     public Resize excludeOutside() {
-        return with(sampling.withOutsideExcluded());
-    }
-
-    /** Returns the options in effect: the presets' libraries copy an input whose size stays, whatever the scales. */
-    Resize forResult(boolean sameSize) {
-        return sameSize && sampling.library() != Sampling.Library.ONNX ? by(Method.NEAREST, 1, 1) : this;
+        return with(planner.sampling().withOutsideExcluded());
     }
 
     private Resize with(Sampling changed) {
-        return new Resize(changed, height, width, channelsLast);
+        return new Resize(changed, planner.height(), planner.width(), planner.channelsLast());
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other
-                || (other instanceof Resize that
-                        && channelsLast == that.channelsLast
-                        && sampling.equals(that.sampling)
-                        && height.equals(that.height)
-                        && width.equals(that.width));
+        return other instanceof Resize that && planner.equals(that.planner);
     }
 
     @Override
     public int hashCode() {
-        return 31 * (31 * sampling.method().name().hashCode() + height.hashCode()) + width.hashCode();
+        return planner.hashCode();
     }
 
     @Override
     public String toString() {
-        return "Resize[" + sampling + ", height " + height + ", width " + width
-                + (channelsLast ? ", channels last]" : ", channels first]");
+        return planner.toString();
     }
 }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import io.gatun.Context;
 import io.gatun.DType;
 import io.gatun.Tensor;
+import io.gatun.internal.plan.Checks;
 import io.gatun.testing.KernelShape;
 import io.gatun.testing.Numbers;
 import io.gatun.testing.Sample;
@@ -39,7 +40,17 @@ class ElementwiseTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"CPU,F16", "CPU,F32", "CPU,F64", "GPU,F16", "GPU,F32", "GPU,F64"})
+    @CsvSource({
+        "BUILT_IN,F16",
+        "BUILT_IN,F32",
+        "BUILT_IN,F64",
+        "CPU,F16",
+        "CPU,F32",
+        "CPU,F64",
+        "GPU,F16",
+        "GPU,F32",
+        "GPU,F64"
+    })
     void hypotIsRightOnEveryPairOfSpecialValues(KernelShape shape, DType type) {
         double least = Numbers.ulp(type, 0);
         double max = Numbers.max(type);
@@ -57,13 +68,17 @@ class ElementwiseTest {
     @ParameterizedTest
     @CsvSource({"CPU,F32,F16", "CPU,F32,U8", "GPU,F16,F32", "GPU,U8,F32"})
     void convertRoundsToNearestEven(KernelShape shape, DType from, DType to) {
+        checkConvert(shape.context(), from, to);
+    }
+
+    static void checkConvert(Context context, DType from, DType to) {
         for (long seed = 0; seed < 12; seed++) {
             Random random = new Random(seed);
             long[] sizes = seed == 0 ? new long[] {4096} : randomShape(random);
             double[] values = new double[(int) Numbers.count(sizes)];
             Arrays.setAll(values, i -> Numbers.round(from, awkward(random, to)));
-            try (Sample in = sample(shape.context(), random, seed, from, sizes).fill(values);
-                    Sample out = sample(shape.context(), random, seed, to, sizes)) {
+            try (Sample in = sample(context, random, seed, from, sizes).fill(values);
+                    Sample out = sample(context, random, seed, to, sizes)) {
                 Ops.convertInto(in.tensor(), to, out.tensor());
                 double[] expected = Arrays.stream(values)
                         .map(x -> Numbers.round(to, x) + 0.0)
@@ -99,7 +114,7 @@ class ElementwiseTest {
         }
     }
 
-    private static double randomHypot(Context context, DType type, long seed) {
+    static double randomHypot(Context context, DType type, long seed) {
         Random random = new Random(seed * 7919);
         long[] shape = seed < 2 ? new long[] {70_000 + seed} : randomShape(random);
         long[] yShape = Arrays.stream(

@@ -4,13 +4,13 @@ import io.gatun.Context;
 import io.gatun.DType;
 import io.gatun.Grid;
 import io.gatun.Tensor;
+import io.gatun.internal.plan.Checks;
 import io.gatun.testing.Contexts;
 import io.gatun.testing.Launches;
 import io.gatun.testing.Numbers;
 import io.gatun.testing.Sample;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.TreeSet;
@@ -28,6 +28,7 @@ public final class EveryKernelProgram {
         {{3000, 3}, {0}},
         {{700, 64}, {0}},
         {{4, 3, 70}, {0, 2}},
+        {{2, 2, 9, 3, 3}, {1, 3}},
     };
 
     private EveryKernelProgram() {}
@@ -66,8 +67,7 @@ public final class EveryKernelProgram {
         Random random = new Random(1);
         for (int i = 0; i < REDUCTIONS.length; i++) {
             long[] shape = REDUCTIONS[i][0];
-            int[] axes =
-                    Arrays.stream(REDUCTIONS[i][1]).mapToInt(Math::toIntExact).toArray();
+            int[] axes = ReductionCase.axes(REDUCTIONS[i][1]);
             for (DType type : i == 3 ? Checks.FLOATS : List.of(DType.F32)) {
                 double[] values = ReductionPropertyTest.values(random, type, shape, axes, i % 3 != 2);
                 ReductionCase checks = ReductionCase.dense(context, type, shape, axes, values, "case " + i);

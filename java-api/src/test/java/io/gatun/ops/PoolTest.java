@@ -10,6 +10,7 @@ import io.gatun.testing.Numbers;
 import io.gatun.testing.Sample;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +53,11 @@ class PoolTest {
     }
 
     static void check(Context context, DType type, DType maskType, long[] shape, int seed) {
+        Random random = new Random(seed * 7927L);
+        check(type, maskType, shape, seed, (t, s) -> Sample.randomView(context, random, t, s));
+    }
+
+    static void check(DType type, DType maskType, long[] shape, int seed, BiFunction<DType, long[], Sample> samples) {
         Random random = new Random(seed * 7919L);
         int batch = (int) shape[0];
         int length = (int) shape[1];
@@ -79,11 +85,11 @@ class PoolTest {
         double[] units = new ReductionReference(means, new long[] {batch, width}, 1)
                 .normalize(0, 1e-12, new double[] {1}, new long[0]);
 
-        try (Sample tokens = Sample.randomView(context, random, type, shape).fill(values);
-                Sample mask = Sample.randomView(context, random, maskType, batch, length)
-                        .fill(masks);
-                Sample mean = Sample.randomView(context, random, type, batch, width);
-                Sample pooled = Sample.randomView(context, random, type, batch, width)) {
+        try (Sample tokens = samples.apply(type, shape).fill(values);
+                Sample mask =
+                        samples.apply(maskType, new long[] {batch, length}).fill(masks);
+                Sample mean = samples.apply(type, new long[] {batch, width});
+                Sample pooled = samples.apply(type, new long[] {batch, width})) {
             Ops.maskedMeanInto(tokens.tensor(), mask.tensor(), mean.tensor());
             Ops.poolInto(tokens.tensor(), mask.tensor(), Normalize.over(-1).floorEpsilon(1e-12), pooled.tensor());
             String message = "seed " + seed + ": " + tokens + ", " + mask;

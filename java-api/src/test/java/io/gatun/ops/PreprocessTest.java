@@ -7,6 +7,8 @@ import io.gatun.Context;
 import io.gatun.DType;
 import io.gatun.Mapping;
 import io.gatun.Tensor;
+import io.gatun.internal.op.preprocess.Colouring;
+import io.gatun.internal.op.preprocess.PillowLaunches;
 import io.gatun.ops.Preprocess.Placement;
 import io.gatun.ops.Resize.Method;
 import io.gatun.testing.KernelShape;
@@ -146,7 +148,8 @@ class PreprocessTest {
     }
 
     private void check(Preprocess recipe, List<Picture> pictures, List<Tensor> inputs, Random random, long seed) {
-        try (Sample out = Sample.randomView(shape.context(), random, recipe.type, recipe.shape(pictures.size()))) {
+        try (Sample out =
+                Sample.randomView(shape.context(), random, recipe.planner.type(), recipe.shape(pictures.size()))) {
             if (inputs.getFirst().rank() == 4) {
                 Ops.preprocessInto(inputs.getFirst(), recipe, out.tensor());
             } else {
@@ -164,28 +167,29 @@ class PreprocessTest {
         int height = (int) Math.round(place.scaleY() * picture.height);
         int width = (int) Math.round(place.scaleX() * picture.width);
         double[] resized = PillowReference.resize(
-                recipe.filter,
+                recipe.planner.filter(),
                 picture.levels,
                 new int[] {1, picture.height, picture.width, picture.channels},
                 height,
                 width);
-        Colouring colouring = recipe.colouring;
-        int pixels = recipe.framing.height() * recipe.framing.width();
+        Colouring colouring = recipe.planner.colouring();
+        int pixels =
+                recipe.planner.framing().height() * recipe.planner.framing().width();
         double[] values = new double[3 * pixels];
         for (int i = 0; i < values.length; i++) {
-            int pixel = recipe.channelsLast ? i / 3 : i % pixels;
-            int channel = recipe.channelsLast ? i % 3 : i / pixels;
+            int pixel = recipe.planner.channelsLast() ? i / 3 : i % pixels;
+            int channel = recipe.planner.channelsLast() ? i % 3 : i / pixels;
             int colour = colouring.toBgr() ? 2 - channel : channel;
             int source = picture.channels < 3 ? 0 : colouring.fromBgr() ? 2 - colour : colour;
-            int y = pixel / recipe.framing.width() - (int) place.offsetY();
-            int x = pixel % recipe.framing.width() - (int) place.offsetX();
+            int y = pixel / recipe.planner.framing().width() - (int) place.offsetY();
+            int x = pixel % recipe.planner.framing().width() - (int) place.offsetX();
             float level = (float)
                     (y < 0 || y >= height || x < 0 || x >= width
                             ? colouring.fill().get(colour)
                             : resized[(y * width + x) * picture.channels + source]);
             float scaled = colouring.scale() == 1 ? level : level / 255;
             values[i] = Numbers.round(
-                    recipe.type,
+                    recipe.planner.type(),
                     (scaled - (float) colouring.mean().get(colour))
                             / (float) colouring.std().get(colour));
         }

@@ -46,6 +46,11 @@ final class ReductionCase {
         return new ReductionCase(type, shape, axes, values, (t, s) -> Sample.dense(context, t, s), name);
     }
 
+    /** For axes that a table lists beside their shape. */
+    static int[] axes(long[] axes) {
+        return Arrays.stream(axes).mapToInt(Math::toIntExact).toArray();
+    }
+
     /** The bounds of docs/reductions.md. An F16 result is an F32 one, rounded. */
     static double bound(String operator, DType type) {
         if (type == DType.F16) {
@@ -95,7 +100,8 @@ final class ReductionCase {
             } else {
                 Ops.normalizeInto(in.tensor(), scale.tensor(), options, out.tensor());
             }
-            double[] exact = reference.normalize(options.added(), options.floor(), weights, weightShape);
+            double[] exact =
+                    reference.normalize(options.planner.added(), options.planner.floor(), weights, weightShape);
             compare("normalize", exact, exact, out, in);
         }
     }

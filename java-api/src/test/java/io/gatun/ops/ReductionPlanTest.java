@@ -1,14 +1,18 @@
 package io.gatun.ops;
 
+import static io.gatun.internal.op.reduce.Reduction.Kind.MEAN;
+import static io.gatun.internal.op.reduce.Reduction.Kind.NORMALIZE;
+import static io.gatun.ops.Job.GPU;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.gatun.DType;
+import io.gatun.internal.op.reduce.Reduction;
+import io.gatun.internal.plan.Checks;
 import io.gatun.internal.plan.KernelSpec;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
-import io.gatun.internal.plan.Planner;
 import io.gatun.internal.plan.Step;
 import java.util.HashSet;
 import java.util.List;
@@ -18,15 +22,16 @@ import org.junit.jupiter.api.Test;
 
 /** The reduction planner, without a device. */
 class ReductionPlanTest {
-    private static final Limits GPU = new Limits(true, 132, 1024, 48 << 10, true);
-    private static final Limits CPU = new Limits(false, 2, 4096, 512 << 10, true);
+    private static final Limits CPU = Job.cpu(2);
 
     @Test
     void viewsAreReadInPlaceByOneLaunch() {
         Layout nhwc = Layout.dense(DType.F32, 8, 40, 50, 160);
         for (Limits limits : List.of(GPU, CPU)) {
             for (Layout view : List.of(nhwc, nhwc.slice(1, 3, 30).slice(2, 1, 49), nhwc.slice(3, 0, 131))) {
-                Plan plan = plan(new NormalizePlanner(Normalize.over(1)), view.permute(0, 3, 1, 2), limits);
+                Plan plan = Job.reduce(NORMALIZE, view.permute(0, 3, 1, 2), 1)
+                        .plan(limits)
+                        .build();
                 assertEquals(1, plan.steps().size());
                 assertEquals(List.of(), plan.scratchBytes());
             }
@@ -35,13 +40,37 @@ class ReductionPlanTest {
 
     @Test
     void adjacentAxesMergeAndFewLongVectorsAreSplit() {
-        Planner spatial = new ReducePlanner(Reduction.Kind.MEAN, Axes.of(2, 3));
-        assertEquals(List.of("reduce_tile"), names(plan(spatial, Layout.dense(DType.F32, 9, 100, 5, 6), GPU)));
+        assertEquals(List.of("reduce_tile"), names(Job.reduce(MEAN, Layout.dense(DType.F32, 9, 100, 5, 6), 2, 3), GPU));
         Layout few = Layout.dense(DType.F32, 1, 1, 3000, 3000);
-        assertEquals(List.of("reduce_gpu", "reduce_merge"), names(plan(spatial, few, GPU)));
+        assertEquals(List.of("reduce_gpu", "reduce_merge_gpu"), names(Job.reduce(MEAN, few, 2, 3), GPU));
         assertEquals(
-                List.of("reduce_rows_cpu", "reduce_merge", "elementwise"),
-                names(plan(new NormalizePlanner(Normalize.over(2, 3)), few, CPU)));
+                List.of("reduce_rows_cpu", "reduce_merge_cpu", "elementwise_scale"),
+                names(Job.reduce(NORMALIZE, few, 2, 3), CPU));
+    }
+
+    @Test
+    void severalShortAxesTakeNoMoreScratchThanTheResult() {
+        long[][][] windows = {
+            {{10, 540, 2, 960, 2, 3}, {2, 4}},
+            {{10, 3, 135, 8, 240, 8}, {3, 5}},
+            {{8, 67, 16, 120, 16, 3}, {2, 4}},
+            {{4, 56, 2, 56, 2, 64}, {2, 4}},
+            {{50, 3, 50, 3, 50, 3}, {1, 3, 5}},
+            {{2, 100_000, 3}, {0, 2}},
+            {{5, 2, 5, 2}, {1, 3}},
+        };
+        for (long[][] window : windows) {
+            for (DType type : Checks.FLOATS_AND_U8) {
+                for (Reduction.Kind kind : type == DType.U8 ? List.of(MEAN) : List.of(Reduction.Kind.values())) {
+                    Job job = Job.reduce(kind, Layout.dense(type, window[0]), ReductionCase.axes(window[1]));
+                    for (Limits limits : List.of(GPU, CPU)) {
+                        long scratch =
+                                job.plan(limits).build().scratchBytes().stream().reduce(0L, Long::sum);
+                        assertTrue(scratch <= job.out().spanBytes(), job + " takes " + scratch + " with " + limits);
+                    }
+                }
+            }
+        }
     }
 
     @Test
@@ -51,8 +80,7 @@ class ReductionPlanTest {
             Set<KernelSpec> variants = new HashSet<>();
             for (int i = 0; i < 5000; i++) {
                 Layout rows = Layout.dense(DType.F32, random.nextInt(1, 100_000), random.nextInt(5, 5000));
-                launches(plan(new NormalizePlanner(Normalize.over(1)), rows, limits))
-                        .forEach(step -> variants.add(step.kernel()));
+                Job.reduce(NORMALIZE, rows, 1).launches(limits).forEach(step -> variants.add(step.kernel()));
             }
             assertTrue(variants.size() <= 8, variants::toString);
         }
@@ -62,24 +90,16 @@ class ReductionPlanTest {
     void groupsFitASmallDevice() {
         Limits small = new Limits(true, 4, 96, 4 << 10, false);
         for (long[][] path : ReductionPropertyTest.PATHS) {
-            Planner planner = new NormalizePlanner(Normalize.over((int) path[1][0]));
-            for (Step.Launch launch : launches(plan(planner, Layout.dense(DType.F32, path[0]), small))) {
+            Job job = Job.reduce(NORMALIZE, Layout.dense(DType.F32, path[0]), ReductionCase.axes(path[1]));
+            for (Step.Launch launch : job.launches(small)) {
                 assertTrue(launch.range().groupX() <= 96, launch::toString);
             }
         }
     }
 
-    private static Plan plan(Planner planner, Layout input, Limits limits) {
-        Plan.Builder plan = new Plan.Builder();
-        planner.plan(List.of(input), planner.result(List.of(input)), limits, plan);
-        return plan.build();
-    }
-
-    private static List<Step.Launch> launches(Plan plan) {
-        return plan.steps().stream().map(Step.Launch.class::cast).toList();
-    }
-
-    private static List<String> names(Plan plan) {
-        return launches(plan).stream().map(launch -> launch.kernel().name()).toList();
+    private static List<String> names(Job job, Limits limits) {
+        return job.launches(limits).stream()
+                .map(launch -> launch.kernel().name())
+                .toList();
     }
 }

@@ -10,7 +10,6 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -36,6 +35,9 @@ class ReductionPropertyTest {
         {{20_000, 16}, {0}},
         {{50_001, 3}, {0}},
         {{6, 5, 80}, {0, 2}},
+        {{5, 2, 21, 2, 3}, {1, 3}},
+        {{3, 3, 7, 5, 8}, {1, 3}},
+        {{30, 2, 29, 2, 28}, {0, 2, 4}},
     };
 
     @AfterAll
@@ -58,7 +60,14 @@ class ReductionPropertyTest {
 
     /** A CPU driver takes seconds to build each GPU-shaped variant, so those get fewer cases here. */
     @ParameterizedTest
-    @CsvSource({"CPU,F32,150", "GPU,F32,6"})
+    @CsvSource({
+        "BUILT_IN,F16,150",
+        "BUILT_IN,F32,150",
+        "BUILT_IN,F64,150",
+        "BUILT_IN,U8,150",
+        "CPU,F32,150",
+        "GPU,F32,6"
+    })
     void randomCasesAreRight(KernelShape shape, DType type, int cases) {
         for (long seed = 0; seed < cases; seed++) {
             randomCase(shape.context(), type, seed);
@@ -81,12 +90,13 @@ class ReductionPropertyTest {
     }
 
     /** A CPU writes outputs of this size past its cache, wherever a row is aligned. */
-    @Test
-    void aLargeNormaliseAcrossColumnsIsRight() {
+    @ParameterizedTest
+    @EnumSource(names = {"BUILT_IN", "CPU"})
+    void aLargeNormaliseAcrossColumnsIsRight(KernelShape device) {
         long[] shape = {3, 70, 20_002};
         int[] axes = {1};
         double[] values = Numbers.random(new Random(1), DType.F32, Numbers.count(shape));
-        ReductionCase.dense(KernelShape.CPU.context(), DType.F32, shape, axes, values, "large")
+        ReductionCase.dense(device.context(), DType.F32, shape, axes, values, "large")
                 .checkNormalize(Normalize.over(axes), new long[] {1, 70, 1}, false);
     }
 
@@ -94,8 +104,7 @@ class ReductionPropertyTest {
         for (int seed = 0; seed < 2 * PATHS.length; seed++) {
             Random random = new Random(seed);
             long[] shape = PATHS[seed / 2][0];
-            int[] axes =
-                    Arrays.stream(PATHS[seed / 2][1]).mapToInt(Math::toIntExact).toArray();
+            int[] axes = ReductionCase.axes(PATHS[seed / 2][1]);
             double[] values = values(random, type, shape, axes, seed % 2 == 1);
             ReductionCase.dense(context, type, shape, axes, values, "seed " + seed)
                     .checkAll(random);

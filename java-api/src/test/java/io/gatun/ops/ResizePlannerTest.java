@@ -1,5 +1,6 @@
 package io.gatun.ops;
 
+import static io.gatun.ops.Job.GPU;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
@@ -7,6 +8,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.gatun.DType;
+import io.gatun.internal.op.preprocess.PillowLaunches;
+import io.gatun.internal.op.resize.Pictures;
+import io.gatun.internal.op.resize.Taps;
 import io.gatun.internal.plan.Argument;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
@@ -30,7 +34,6 @@ import org.junit.jupiter.api.function.Executable;
 
 /** The options, tables and plans of resize and preprocess, with no device. */
 class ResizePlannerTest {
-    private static final Limits GPU = new Limits(true, 132, 1024, 48 << 10, true);
     private static final Limits SMALL_GPU = new Limits(true, 2, 64, 16 << 10, false);
     private static final Limits CPU = new Limits(false, 2, 4096, 32 << 10, true);
 
@@ -55,34 +58,25 @@ class ResizePlannerTest {
         // The middle output lies exactly between two inputs, which a rounded scale would not always show.
         for (int outputs = 1; outputs < 400; outputs += 2) {
             Resize nearest = Resize.nearest(1, outputs);
-            assertEquals(6, Taps.ofWidth(nearest, 14, outputs).first(outputs / 2));
+            assertEquals(6, widthTaps(nearest, 14, outputs).first(outputs / 2));
             Resize up = nearest.rounding(Rounding.ROUND_PREFER_CEIL);
-            assertEquals(7, Taps.ofWidth(up, 14, outputs).first(outputs / 2));
+            assertEquals(7, widthTaps(up, 14, outputs).first(outputs / 2));
         }
     }
 
     @Test
     void pytorchsNearestRoundsInFloat() {
         Resize exact = Resize.nearest(1, 82).coordinates(Coordinates.ASYMMETRIC).rounding(Rounding.FLOOR);
-        assertEquals(1, Taps.ofWidth(exact, 2, 82).first(41));
-        assertEquals(
-                0, Taps.ofWidth(Resize.to(Method.TORCH_NEAREST, 1, 82), 2, 82).first(41));
+        assertEquals(1, widthTaps(exact, 2, 82).first(41));
+        assertEquals(0, widthTaps(Resize.to(Method.TORCH_NEAREST, 1, 82), 2, 82).first(41));
     }
 
     @Test
     void pytorchAlignsCornersBySizeWhereOnnxUsesTheScale() {
         Resize torch = Resize.by(Method.TORCH_BILINEAR, 1, 0.6).coordinates(Coordinates.ALIGN_CORNERS);
         Resize onnx = Resize.by(Method.LINEAR, 1, 0.6).coordinates(Coordinates.ALIGN_CORNERS);
-        assertEquals(3, meanPosition(Taps.ofWidth(torch, 4, 2), 1));
-        assertEquals(3 / 1.4, meanPosition(Taps.ofWidth(onnx, 4, 2), 1), 1e-15);
-    }
-
-    @Test
-    void rowsThatNoOutputNeedsAreLeftOut() {
-        UsedRows used = new UsedRows(Taps.ofHeight(Resize.linear(2, 1), 100, 2));
-        assertArrayEquals(
-                new int[] {24, 25, 74, 75},
-                IntStream.range(0, used.count()).map(used::row).toArray());
+        assertEquals(3, meanPosition(widthTaps(torch, 4, 2), 1));
+        assertEquals(3 / 1.4, meanPosition(widthTaps(onnx, 4, 2), 1), 1e-15);
     }
 
     @Test
@@ -135,6 +129,7 @@ class ResizePlannerTest {
     void badInputsAreRefusedByName() {
         assertRefused("I32[2, 2]", () -> plan(Resize.linear(1, 1), Layout.dense(DType.I32, 2, 2), GPU));
         assertRefused("PILLOW_BOX is F32[2, 2]", () -> plan(Resize.to(Method.PILLOW_BOX, 1, 1), f32(2, 2), GPU));
+        assertRefused("65536 channels", () -> plan(Resize.to(Method.PILLOW_BOX, 1, 1), u8(2, 2, 65537), GPU));
         assertRefused("NCHW, CHW or HW", () -> plan(Resize.linear(1, 1), f32(9), GPU));
         assertRefused("F32[0, 2] to F32[1, 1]", () -> plan(Resize.linear(1, 1), f32(0, 2), GPU));
         assertRefused("cl_khr_fp64", () -> plan(Resize.linear(1, 1), Layout.dense(DType.F64, 2, 2), SMALL_GPU));
@@ -149,7 +144,7 @@ class ResizePlannerTest {
                 Resize.by(Method.NEAREST, 1, 1e12),
                 Resize.cubic(2, 2).antialias().scales(1, 1e-300),
                 Resize.to(Method.PILLOW_LANCZOS, 1, 1 << 24))) {
-            assertRefused("33554432 weights", () -> new ResizePlanner(resize).result(List.of(u8(2, 2))));
+            assertRefused("33554432 weights", () -> resize.planner.result(List.of(u8(2, 2))));
         }
         assertRefused("2147483647 inputs", () -> plan(Resize.nearest(1, 1), u8(1, 1L << 31), GPU));
     }
@@ -220,8 +215,7 @@ class ResizePlannerTest {
     @Test
     void preprocessTakesTwoLaunchesForAnyBatch() {
         for (int count : new int[] {1, 32, 33, 500}) {
-            List<Step> steps = plan(
-                            new PreprocessPlanner(Preprocess.clip()), Collections.nCopies(count, u8(48, 64, 3)), GPU)
+            List<Step> steps = plan(Preprocess.clip().planner, Collections.nCopies(count, u8(48, 64, 3)), GPU)
                     .steps();
             assertEquals(2, steps.stream().filter(Step.Launch.class::isInstance).count());
             assertEquals(2 + Math.max(count - PillowLaunches.SOURCES, 0), steps.size());
@@ -230,7 +224,7 @@ class ResizePlannerTest {
 
     @Test
     void preprocessComputesOnlyWhatTheCropNeeds() {
-        Planner clip = new PreprocessPlanner(Preprocess.clip());
+        Planner clip = Preprocess.clip().planner;
         for (Layout strip : List.of(u8(448, 40_000, 3), u8(40_000, 448, 3))) {
             long scratch = plan(clip, List.of(strip), GPU).scratchBytes().getFirst();
             assertTrue(scratch < 470 * 224 * 4, strip + " takes " + scratch);
@@ -239,7 +233,7 @@ class ResizePlannerTest {
 
     @Test
     void badPicturesAreRefusedByIndex() {
-        Planner clip = new PreprocessPlanner(Preprocess.clip());
+        Planner clip = Preprocess.clip().planner;
         assertRefused("no pictures", () -> clip.result(List.of()));
         assertRefused("picture 1 is F32[4, 4, 3]", () -> clip.result(List.of(u8(4, 4, 3), f32(4, 4, 3))));
         assertRefused("picture 0 is U8[3, 9, 9]", () -> clip.result(List.of(u8(3, 9, 9))));
@@ -249,6 +243,12 @@ class ResizePlannerTest {
         assertEquals(Layout.dense(DType.F32, 0, 3, 224, 224), clip.result(List.of(u8(0, 4, 4, 3))));
     }
 
+    private static Taps widthTaps(Resize resize, long inputs, long outputs) {
+        return resize.planner
+                .taps(Pictures.of(f32(1, inputs), false), Pictures.of(f32(1, outputs), false))
+                .getLast();
+    }
+
     private static double meanPosition(Taps taps, int output) {
         return IntStream.range(0, taps.width())
                 .mapToDouble(tap -> taps.weight(output, tap) * (taps.first(output) + tap))
@@ -256,8 +256,7 @@ class ResizePlannerTest {
     }
 
     private static void assertShape(Resize resize, Layout in, long... expected) {
-        assertArrayEquals(
-                expected, new ResizePlanner(resize).result(List.of(in)).shape());
+        assertArrayEquals(expected, resize.planner.result(List.of(in)).shape());
     }
 
     private static void assertRefused(String cause, Executable call) {
@@ -272,13 +271,11 @@ class ResizePlannerTest {
     }
 
     private static Plan plan(Resize resize, Layout in, Limits limits) {
-        return plan(new ResizePlanner(resize), List.of(in), limits);
+        return Job.resize(resize, in).plan(limits).build();
     }
 
     private static Plan plan(Planner planner, List<Layout> inputs, Limits limits) {
-        Plan.Builder plan = new Plan.Builder();
-        planner.plan(inputs, planner.result(inputs), limits, plan);
-        return plan.build();
+        return new Job(planner, inputs, planner.result(inputs)).plan(limits).build();
     }
 
     private static Layout f32(long... shape) {

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import io.gatun.Context;
 import io.gatun.DType;
+import io.gatun.internal.plan.Checks;
 import io.gatun.ops.Resize.Coordinates;
 import io.gatun.ops.Resize.Method;
 import io.gatun.ops.Resize.Rounding;
@@ -103,25 +104,55 @@ class ResizePropertyTest {
             Case sizes = Case.random(random);
             Method method = pick(random, PillowReference.METHODS);
             Resize resize = sizes.laidOut(Resize.to(method, sizes.to[0], sizes.to[1]));
-            double[] values = Numbers.random(random, DType.U8, Numbers.count(sizes.shape(sizes.from)));
-            try (Sample in = Sample.randomView(shape.context(), random, DType.U8, sizes.shape(sizes.from));
-                    Sample out = Sample.randomView(shape.context(), random, DType.U8, sizes.shape(sizes.to))) {
-                Ops.resizeInto(in.fill(values).tensor(), resize, out.tensor());
-                assertArrayEquals(
-                        PillowReference.resize(method, values, sizes.planes(), sizes.to[0], sizes.to[1]),
-                        out.read(),
-                        "seed " + seed + ": " + resize + " of " + in + " into " + out);
-            }
+            check(shape.context(), DType.U8, sizes, resize, random, seed);
         }
+    }
+
+    /** The sizes shrink, enlarge and meet ties, and each method is left in its library's layout. */
+    @ParameterizedTest
+    @EnumSource
+    void everyMethodFollowsItsLibrary(Method method) {
+        DType type = method.name().startsWith("PILLOW_") ? DType.U8 : DType.F32;
+        boolean channelsLast = type == DType.U8 || method.name().startsWith("OPENCV_");
+        for (int[] to : new int[][] {{4, 29}, {19, 5}}) {
+            Case sizes = new Case(2, 3, 4, channelsLast, new int[] {8, 13}, to);
+            check(KernelShape.BUILT_IN.context(), type, sizes, Resize.to(method, to[0], to[1]), new Random(1), 1);
+        }
+    }
+
+    /** Spells a preset in the switches that the reference knows; Pillow's have their own. A new method must be added. */
+    private static Resize spelledOut(Resize resize, int height, int width) {
+        Resize nearest = Resize.nearest(height, width);
+        Resize linear = Resize.linear(height, width);
+        Resize cubic = Resize.cubic(height, width);
+        return switch (resize.planner.sampling().method()) {
+            case NEAREST, LINEAR, CUBIC -> resize;
+            case TORCH_NEAREST -> nearest.coordinates(Coordinates.ASYMMETRIC).rounding(Rounding.FLOOR);
+            case TORCH_NEAREST_EXACT -> nearest.rounding(Rounding.ROUND_PREFER_CEIL);
+            case TORCH_BILINEAR, OPENCV_LINEAR -> linear;
+            case TORCH_BICUBIC, OPENCV_CUBIC -> cubic.cubicCoefficient(-0.75);
+            case TORCH_BILINEAR_ANTIALIAS -> linear.antialias().excludeOutside();
+            case TORCH_BICUBIC_ANTIALIAS ->
+                cubic.cubicCoefficient(-0.5).antialias().excludeOutside();
+            case PILLOW_NEAREST, PILLOW_BOX, PILLOW_BILINEAR, PILLOW_BICUBIC, PILLOW_LANCZOS -> null;
+        };
+    }
+
+    static void checkPlane(Context context, DType type, int height, int width, Resize resize) {
+        int[] to = {
+            (int) resize.planner.height().size(), (int) resize.planner.width().size()
+        };
+        check(context, type, new Case(1, 1, 2, false, new int[] {height, width}, to), resize, new Random(1), 1);
     }
 
     private static void check(Context context, DType type, Case sizes, Resize resize, Random random, long seed) {
         double[] values = Numbers.random(random, type, Numbers.count(sizes.shape(sizes.from)));
-        boolean inexactPositions = resize.height.hasScale() || resize.height.isAffine();
+        boolean inexactPositions =
+                resize.planner.height().hasScale() || resize.planner.height().isAffine();
         if (type != DType.U8 && !inexactPositions && random.nextInt(3) == 0) {
             values[random.nextInt(values.length)] = pick(random, Double.NaN, Double.POSITIVE_INFINITY);
         }
-        ResizeReference.Result exact = ResizeReference.resize(resize, values, sizes.planes(), sizes.to[0], sizes.to[1]);
+        Resize plain = spelledOut(resize, sizes.to[0], sizes.to[1]);
         double unit =
                 type != DType.F64 ? 0x1p-24 : 0x1p-50 * (inexactPositions ? Math.max(sizes.from[0], sizes.from[1]) : 1);
         try (Sample in = Sample.randomView(context, random, type, sizes.shape(sizes.from));
@@ -129,10 +160,21 @@ class ResizePropertyTest {
             Ops.resizeInto(in.fill(values).tensor(), resize, out.tensor());
             double[] actual = out.read();
             String message = "seed " + seed + ": " + resize + " of " + in + " into " + out;
+            if (plain == null) {
+                Method method = resize.planner.sampling().method();
+                assertArrayEquals(
+                        PillowReference.resize(method, values, sizes.planes(), sizes.to[0], sizes.to[1]),
+                        actual,
+                        message);
+                return;
+            }
+            ResizeReference.Result exact =
+                    ResizeReference.resize(plain, values, sizes.planes(), sizes.to[0], sizes.to[1]);
             for (int i = 0; i < actual.length; i++) {
                 double expected = type == DType.U8 ? Math.clamp(exact.values()[i], 0, 255) : exact.values()[i];
                 double storing = type == DType.F16 || type == DType.U8 ? Numbers.ulp(type, expected) / 2 : 0;
-                double bound = resize.sampling.method() == Method.NEAREST ? 0 : unit * exact.scales()[i] + storing;
+                double bound =
+                        plain.planner.sampling().method() == Method.NEAREST ? 0 : unit * exact.scales()[i] + storing;
                 Numbers.assertClose(expected, actual[i], type, bound, message, i);
             }
         }
@@ -156,7 +198,7 @@ class ResizePropertyTest {
             return resize.scales(eighthsAbove(sizes.to[0], sizes.from[0]), eighthsAbove(sizes.to[1], sizes.from[1]));
         }
         // An asymmetric map that enlarges ends nearly a whole element outside, where little weight is left.
-        boolean inside = resize.sampling.coordinates() != Coordinates.ASYMMETRIC;
+        boolean inside = resize.planner.sampling().coordinates() != Coordinates.ASYMMETRIC;
         return inside && random.nextInt(3) == 0 ? resize.excludeOutside() : resize;
     }
 

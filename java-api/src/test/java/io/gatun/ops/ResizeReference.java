@@ -1,5 +1,7 @@
 package io.gatun.ops;
 
+import io.gatun.internal.op.resize.ResizeAxis;
+import io.gatun.internal.op.resize.Sampling;
 import io.gatun.ops.Resize.Coordinates;
 import io.gatun.ops.Resize.Method;
 import java.math.BigDecimal;
@@ -24,8 +26,8 @@ final class ResizeReference {
 
     /** Takes the input as [outer, height, width, inner]. */
     static Result resize(Resize resize, double[] in, int[] shape, int height, int width) {
-        Map<Integer, Double>[] rows = weights(resize.sampling, resize.height, shape[1], height);
-        Map<Integer, Double>[] columns = weights(resize.sampling, resize.width, shape[2], width);
+        Map<Integer, Double>[] rows = weights(resize.planner.sampling(), resize.planner.height(), shape[1], height);
+        Map<Integer, Double>[] columns = weights(resize.planner.sampling(), resize.planner.width(), shape[2], width);
         int inner = shape[3];
         double[] values = new double[shape[0] * height * width * inner];
         double[] scales = new double[values.length];

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.gatun.Context;
 import io.gatun.DType;
 import io.gatun.Tensor;
+import io.gatun.internal.plan.Checks;
 import io.gatun.ops.Resize.Coordinates;
 import io.gatun.ops.Resize.Method;
 import io.gatun.testing.KernelShape;
@@ -163,7 +164,11 @@ class ResizeTest {
 
     private double[] resize(Resize resize, DType type, int height, double... values) {
         try (Sample in = Sample.dense(shape.context(), type, height, values.length / height);
-                Sample out = Sample.dense(shape.context(), type, resize.height.size(), resize.width.size())) {
+                Sample out = Sample.dense(
+                        shape.context(),
+                        type,
+                        resize.planner.height().size(),
+                        resize.planner.width().size())) {
             Ops.resizeInto(in.fill(values).tensor(), resize, out.tensor());
             return out.read();
         }

@@ -5,13 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.gatun.ops.EveryKernelProgram;
+import io.gatun.ops.KernelFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,8 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Oclgrind exits with 0 whatever it finds, so these tests read its log. */
 @Tag("oclgrind")
 class OclgrindTest {
-    private static final Pattern KERNEL =
-            Pattern.compile("(?:^kernel [^{;]*?void|^IMAGE_KERNEL)\\s+(\\w+)\\(", Pattern.MULTILINE);
+    private static final Pattern KERNEL = Pattern.compile("^KERNEL\\s+(\\w+)\\(", Pattern.MULTILINE);
 
     @TempDir
     Path folder;
@@ -34,15 +33,10 @@ class OclgrindTest {
         }
         assertContains(output, "Oclgrind");
         int kernels = 0;
-        try (Stream<Path> files = Files.walk(Path.of(System.getProperty("gatun.root"), "kernels"))) {
-            for (Path file :
-                    files.filter(path -> path.toString().endsWith(".cl")).toList()) {
-                for (Matcher kernel = KERNEL.matcher(Files.readString(file)); kernel.find(); kernels++) {
-                    assertContains(output, kernel.group(1));
-                }
-            }
+        for (Matcher kernel = KERNEL.matcher(KernelFiles.text()); kernel.find(); kernels++) {
+            assertContains(output, kernel.group(1));
         }
-        assertTrue(kernels >= 15, kernels + " kernels were found in the sources");
+        assertTrue(kernels >= 20, kernels + " kernels were found in the sources");
     }
 
     @Test

@@ -49,19 +49,6 @@ public sealed interface Argument {
             return of(buffer);
         }
 
-        /** One {@code real}, a vector of them, or a struct of nothing else. */
-        public static Value ofReals(boolean isDouble, double... values) {
-            ByteBuffer buffer = allocate(values.length * (isDouble ? Double.BYTES : Float.BYTES));
-            for (double value : values) {
-                if (isDouble) {
-                    buffer.putDouble(value);
-                } else {
-                    buffer.putFloat((float) value);
-                }
-            }
-            return of(buffer);
-        }
-
         public byte[] bytes() {
             return bytes;
         }

@@ -9,8 +9,8 @@ package io.gatun.internal.plan;
  * @param localBytes the local memory of a group
  */
 public record Limits(boolean cooperative, int computeUnits, int maxGroupSize, long localBytes, boolean fp64) {
-    /** Returns the largest power of two that is at most {@code wanted} and that the device allows in a group. */
+    /** Returns the largest power of two, up to {@code wanted}, that a group may have: 1 in the CPU shape. */
     public int groupSize(int wanted) {
-        return Integer.highestOneBit(Math.min(wanted, maxGroupSize));
+        return cooperative ? Integer.highestOneBit(Math.min(wanted, maxGroupSize)) : 1;
     }
 }

@@ -29,6 +29,7 @@ public record Plan(List<Step> steps, List<Long> scratchBytes, List<ByteBuffer> t
         private final List<Step> steps = new ArrayList<>();
         private final List<Long> scratchBytes = new ArrayList<>();
         private final List<ByteBuffer> tables = new ArrayList<>();
+        private final List<Struct> structs = new ArrayList<>();
         private boolean inPlace;
 
         public Argument.Scratch scratch(long bytes) {
@@ -40,6 +41,23 @@ public record Plan(List<Step> steps, List<Long> scratchBytes, List<ByteBuffer> t
         public Argument.Table table(ByteBuffer contents) {
             tables.add(contents);
             return new Argument.Table(tables.size() - 1);
+        }
+
+        /** Returns a table of structs of {@code long}. */
+        public Argument.Table table(List<Struct> entries) {
+            structs.addAll(entries);
+            return table(Struct.bytesOf(entries, false));
+        }
+
+        /** Returns a struct by value, with numbers of 32 bits if {@code narrow} and otherwise 64. */
+        public Argument.Value value(Struct struct, boolean narrow) {
+            structs.add(struct);
+            return Argument.Value.of(Struct.bytesOf(struct, narrow));
+        }
+
+        /** The structs passed so far, for tests. */
+        public List<Struct> structs() {
+            return structs;
         }
 
         public void launch(KernelSpec kernel, Range range, List<Argument> arguments) {

@@ -1,0 +1,5 @@
+/** Plans the kernels in {@code kernels/preprocess}, which resize in Pillow's fixed point. */
+@NullMarked
+package io.gatun.internal.op.preprocess;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,87 @@
+package io.gatun.internal.op.resize;
+
+import io.gatun.DType;
+import io.gatun.internal.plan.Checks;
+import io.gatun.internal.plan.Layout;
+import io.gatun.internal.plan.Limits;
+import io.gatun.internal.plan.Plan;
+import io.gatun.internal.plan.Planner;
+import io.gatun.ops.Resize;
+import java.io.Serializable;
+import java.util.List;
+
+/** Checks any resize, and plans one in floating point. */
+public record ResizePlanner(Sampling sampling, ResizeAxis height, ResizeAxis width, boolean channelsLast)
+        implements Planner, Serializable {
+    @Override
+    public String operatorName() {
+        return "resize";
+    }
+
+    @Override
+    public Layout result(List<Layout> inputs) {
+        Layout in = inputs.getFirst();
+        Checks.requireType(
+                "the input of resize with " + sampling.method(),
+                in,
+                sampling.library() == Sampling.Library.PILLOW ? List.of(DType.U8) : Checks.FLOATS_AND_U8);
+        if (in.rank() < 2 || in.rank() > 4) {
+            throw new IllegalArgumentException("resize's input is " + in + "; expected the axes "
+                    + (channelsLast ? "NHWC, HWC" : "NCHW, CHW") + " or HW");
+        }
+        int rows = Pictures.rowAxis(in, channelsLast);
+        long[] shape = in.shape();
+        shape[rows] = height.outputs(shape[rows], sampling.library());
+        shape[rows + 1] = width.outputs(shape[rows + 1], sampling.library());
+        Layout result = Layout.dense(in.type(), shape);
+        if (result.count() > 0) {
+            if (in.count() == 0) {
+                throw new IllegalArgumentException(
+                        "cannot resize " + in + " to " + result + ": expected a height and width of 1 or more");
+            }
+            Taps.requireFits(sampling, height, in.size(rows), shape[rows]);
+            Taps.requireFits(sampling, width, in.size(rows + 1), shape[rows + 1]);
+        }
+        return result;
+    }
+
+    @Override
+    public void plan(List<Layout> inputs, Layout out, Limits limits, Plan.Builder plan) {
+        Pictures from = Pictures.of(inputs.getFirst(), channelsLast);
+        Pictures to = Pictures.of(out, channelsLast);
+        List<Taps> taps = taps(from, to);
+        new ResizeLaunch(from, to, out, taps.getFirst(), taps.getLast(), limits, plan).add();
+    }
+
+    /** Returns the tables of the height and the width. The presets' libraries copy an input whose size stays. */
+    public List<Taps> taps(Pictures from, Pictures to) {
+        boolean copies = sampling.library() != Sampling.Library.ONNX
+                && from.rows().size() == to.rows().size()
+                && from.columns().size() == to.columns().size();
+        Sampling used = copies ? Sampling.of(Resize.Method.NEAREST) : sampling;
+        ResizeAxis same = ResizeAxis.BY_SCALE.withScale(1);
+        return List.of(
+                Taps.of(
+                        used,
+                        copies ? same : height,
+                        from.rows().size(),
+                        to.rows().size()),
+                Taps.of(
+                        used,
+                        copies ? same : width,
+                        from.columns().size(),
+                        to.columns().size()));
+    }
+
+    /** The same in every JVM, as an enum's own is not. */
+    @Override
+    public int hashCode() {
+        return 31 * (31 * sampling.method().name().hashCode() + height.hashCode()) + width.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return "Resize[" + sampling + ", height " + height + ", width " + width
+                + (channelsLast ? ", channels last]" : ", channels first]");
+    }
+}
