@@ -23,7 +23,7 @@ final class ReductionSteps {
     /** An innermost dimension this long is worth following, even where another is longer. */
     private static final long LONG_RUN = 64;
 
-    /** A shorter run is too short for a partial sum of its own, unless it is this many times the size of that sum. */
+    /** A run gets a partial sum of its own only if it is long, or this many times the size of that sum. */
     private static final long RUN_OVER_PARTIAL = 8;
 
     private static final int PARTIAL_REALS = 4;
