@@ -18,13 +18,30 @@ typedef struct {
     long margin, frame; /* where the outputs start in the frame, and its length */
 } Pass;
 
+/* An axis of the output. If `patch_size` is not 0, its pixels are in patches, and those in blocks of `merge`. */
+typedef struct {
+    long stride, patch_size, patch_stride, merge, block_stride;
+} Spacing;
+
+static inline long spaced(Spacing axis, uint index) {
+    if (axis.patch_size == 0) {
+        return index * axis.stride;
+    }
+    uint patch = index / (uint)axis.patch_size;
+    uint block = patch / (uint)axis.merge;
+    return (index - patch * (uint)axis.patch_size) * axis.stride +
+           (patch - block * (uint)axis.merge) * axis.patch_stride + block * axis.block_stride;
+}
+
 /* Up to 4 channels of one picture, or of evenly spaced pictures of one size. Distances are in elements. */
 typedef struct {
     Pass passes[2];
     long source, offset, in_picture, in_line, in_pixel, in_channel, channels;
     long lines, span; /* what may be read, from `offset` on */
     long rows_offset;
-    long out_offset, out_picture, out_row, out_column, out_channel, out_channels;
+    long out_offset, out_picture;
+    Spacing out_rows, out_columns;
+    long repeats, out_repeat, out_channel, out_channels;
     long picks; /* 8 bits for each output channel: the shift that brings its level down */
 } Job;
 
@@ -167,9 +184,11 @@ KERNEL preprocess_across(EACH_SOURCE(SOURCE_PARAMETERS) global const uchar *rest
     _Pragma("unroll") for (int c = 0; c < 4; c++) {                                                                    \
         global type *element = (global type *)out + at + c * job.out_channel;                                          \
         uint shift = (uint)job.picks >> 8 * c & 31;                                                                    \
-        for (int i = 0; i < PIXELS && i < count && c < (int)job.out_channels; i++, element += job.out_column) {        \
+        for (int i = 0; i < PIXELS && i < count && c < (int)job.out_channels; i++) {                                   \
             uint level = i >= from && i < to ? pixels[i] >> shift & 255 : MARGIN_LEVEL;                                \
-            *element = value;                                                                                          \
+            for (int r = 0; r < (int)job.repeats; r++) {                                                               \
+                element[spaced(job.out_columns, frame_x + i) + r * job.out_repeat] = value;                            \
+            }                                                                                                          \
         }                                                                                                              \
     }
 
@@ -200,7 +219,7 @@ KERNEL preprocess_down(global const uchar4 *restrict rows, global const Job *res
             sum_down(rows + first[y] * across.outputs + x, across.outputs, tables + down.table + y, down.fours,
                      down.outputs, pixels);
         }
-        long at = out_offset + unit.row * job.out_row + frame_x * job.out_column;
+        long at = out_offset + spaced(job.out_rows, unit.row);
         int count = min(PIXELS, (int)across.frame - frame_x);
         int from = shown ? max(-x, 0) : PIXELS;
         int to = min(PIXELS, (int)across.outputs - x);
@@ -209,7 +228,7 @@ KERNEL preprocess_down(global const uchar4 *restrict rows, global const Job *res
         } else if (element_bytes == 2) {
             WRITE_PIXELS(ushort, values[c * (MARGIN_LEVEL + 1) + level])
         } else {
-            WRITE_PIXELS(uchar, level)
+            WRITE_PIXELS(uchar, level == MARGIN_LEVEL ? values[c * (MARGIN_LEVEL + 1) + level] : level)
         }
     }
 }

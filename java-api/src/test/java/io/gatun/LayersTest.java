@@ -40,17 +40,18 @@ class LayersTest {
             Preprocess.class);
 
     /** What each package may use, besides itself and the plain values. A leading dot stands for io.gatun.internal. */
-    private static final Map<String, String> MAY_USE = Map.of(
-            "io.gatun.ops", "io.gatun .op .runtime .memory .plan",
-            "io.gatun", ".npy .runtime .memory .driver .plan",
-            ".npy", ".runtime .memory .plan",
-            ".runtime", ".memory .program .driver .plan",
-            ".memory", ".driver .plan",
-            ".program", ".driver .plan",
-            ".driver", ".plan io.gatun.bindings",
-            ".op", ".plan",
-            ".plan", "",
-            "io.gatun.bindings", "");
+    private static final Map<String, String> MAY_USE = Map.ofEntries(
+            Map.entry("io.gatun.ops", "io.gatun .op .runtime .memory .plan"),
+            Map.entry("io.gatun", ".npy .runtime .memory .driver .plan"),
+            Map.entry(".npy", ".runtime .memory .plan"),
+            Map.entry(".runtime", ".memory .program .driver .plan"),
+            Map.entry(".memory", ".driver .plan"),
+            Map.entry(".program", ".driver .plan"),
+            Map.entry(".driver", ".plan io.gatun.bindings"),
+            Map.entry(".region", ".op"),
+            Map.entry(".op", ".plan"),
+            Map.entry(".plan", ""),
+            Map.entry("io.gatun.bindings", ""));
 
     @Test
     void eachPackageUsesOnlyThoseBelowIt() {

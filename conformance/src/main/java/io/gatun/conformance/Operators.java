@@ -39,7 +39,8 @@ final class Operators {
             case "normalize" -> new Operator(1, 2, Operators::normalize);
             case "pool" -> new Operator(2, 2, Operators::pool);
             case "resize" -> unary((x, params) -> Ops.resize(x, onnxResize(params)));
-            case "resize_pillow" -> unary((x, params) -> Ops.resize(x, pillowResize(params)));
+            case "resize_pillow" -> unary((x, params) -> Ops.resize(x, preset("PILLOW_", params)));
+            case "resize_torchvision" -> unary((x, params) -> Ops.resize(x, preset("TORCHVISION_", params)));
             case "preprocess" -> unary(Operators::preprocess);
             // A picture is decoded as it is read.
             case "decode" -> unary((picture, _) -> picture);
@@ -107,8 +108,8 @@ final class Operators {
         return params.flag("exclude_outside") ? resize.excludeOutside() : resize;
     }
 
-    private static Resize pillowResize(Params params) {
-        return sized(constant(Method.class, "PILLOW_" + params.text("filter")), params);
+    private static Resize preset(String library, Params params) {
+        return sized(constant(Method.class, library + params.text("filter")), params).channelsLast();
     }
 
     private static Resize sized(Method method, Params params) {

@@ -1,24 +1,28 @@
 package io.gatun.ops;
 
 import io.gatun.DType;
+import io.gatun.internal.op.preprocess.Arrangement;
 import io.gatun.internal.op.preprocess.Colouring;
 import io.gatun.internal.op.preprocess.Colouring.Rgb;
+import io.gatun.internal.op.preprocess.Extent;
 import io.gatun.internal.op.preprocess.Framing;
-import io.gatun.internal.op.preprocess.Framing.Fit;
 import io.gatun.internal.op.preprocess.PreprocessPlanner;
-import io.gatun.internal.op.resize.Sampling;
+import io.gatun.internal.op.preprocess.Recipes;
 import java.io.Serializable;
+import java.math.RoundingMode;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How {@code Ops.preprocess} makes a model's input of U8 pictures: it resizes each as Pillow does, centres it in a frame,
- * and maps each level v to {@code (v * scale - mean) / std}. Pictures are HWC with 3 channels, 1 (grey, which is repeated),
- * or 4 or 2 (the same with alpha, which is dropped); the result always has 3.
+ * How {@code Ops.preprocess} makes a model's input of U8 pictures: it resizes each by a {@link SizeRule}, puts it in a
+ * frame, and maps each level v to {@code (v * scale - mean) / std}. Pictures are HWC with 3 channels, 1 (grey, which is
+ * repeated), or 4 or 2 (the same with alpha, which is dropped); the result always has 3.
  *
- * <p>Unless set, the filter is bilinear, the scale 1 / 255, the mean 0, the std 1, the fill black, and the result F32, RGB
- * and NCHW. Colours are always given as red, green, blue, whatever the order in memory. Instances are immutable: each
- * switch returns a changed copy, or throws {@link IllegalArgumentException} for a value out of range.
+ * <p>Unless set, the filter is Pillow's bilinear, the anchor {@link Anchor#CENTER_EVEN}, the scale 1 / 255, the mean 0,
+ * the std 1, the fill black, and the result F32, RGB and NCHW. Colours are always given as red, green, blue, whatever the
+ * order in memory. Instances are immutable: each switch returns a changed copy, or throws
+ * {@link IllegalArgumentException} for a value out of range.
  */
 public final class Preprocess implements Serializable {
     private static final long serialVersionUID = 1;
@@ -52,15 +56,60 @@ public final class Preprocess implements Serializable {
         }
     }
 
+    /**
+     * The size of a picture, in pixels.
+     *
+     * @param height its rows
+     * @param width its columns
+     */
+    public record Size(long height, long width) implements Serializable {}
+
+    /** Where a resized picture goes in its frame. The centres differ only where the sides differ by an odd number. */
+    public enum Anchor {
+        /** As torchvision's {@code CenterCrop}: a crop's start rounds to even, and the smaller margin comes first. */
+        CENTER_EVEN,
+        /** As transformers' torchvision backend: a crop's start rounds down, and the smaller margin comes first. */
+        CENTER_DOWN,
+        /** As transformers' Pillow backend: a crop's start rounds down, and the larger margin comes first. */
+        CENTER_FLOOR,
+        /** In the top left corner, so that the bottom and the right are cropped or filled. */
+        TOP_LEFT
+    }
+
+    static {
+        Recipes.set(new Recipes() {
+            @Override
+            public PreprocessPlanner planner(Preprocess recipe) {
+                return recipe.planner;
+            }
+
+            @Override
+            public Preprocess recipe(PreprocessPlanner planner) {
+                return new Preprocess(planner);
+            }
+        });
+    }
+
     /** Everything that was set. */
     final PreprocessPlanner planner;
 
-    private Preprocess(Framing framing, Resize.Method filter, Colouring colouring, DType type, boolean channelsLast) {
-        planner = new PreprocessPlanner(framing, filter, colouring, type, channelsLast);
+    private Preprocess(PreprocessPlanner planner) {
+        this.planner = planner;
     }
 
-    private static Preprocess of(Framing framing) {
-        return new Preprocess(framing, Resize.Method.PILLOW_BILINEAR, Colouring.DEFAULT, DType.F32, false);
+    /**
+     * {@return a recipe that resizes by a rule} Until it is given a frame, each resized picture is its own, so the pictures
+     * of a batch must come to one size or be cut into {@link #patches}.
+     *
+     * @param rule the size to which each picture is resized
+     */
+    public static Preprocess of(SizeRule rule) {
+        return new Preprocess(new PreprocessPlanner(
+                new Framing(Objects.requireNonNull(rule, "rule").sizing, Anchor.CENTER_EVEN, null, 0),
+                Resize.Method.PILLOW_BILINEAR,
+                Colouring.DEFAULT,
+                new Arrangement(DType.F32, false, null),
+                List.of()));
     }
 
     /** {@return torchvision's ImageNet recipe: bilinear to a shorter side of 256, the central 224 by 224, normalised} */
@@ -68,7 +117,10 @@ public final class Preprocess implements Serializable {
         return centerCrop(256, 224, 224).mean(0.485, 0.456, 0.406).std(0.229, 0.224, 0.225);
     }
 
-    /** {@return CLIP's recipe: bicubic to a shorter side of 224, the central 224 by 224, normalised} */
+    /**
+     * {@return OpenAI's recipe for CLIP: bicubic to a shorter side of 224, the central 224 by 224, normalised} The crop is
+     * torchvision's, which for a quarter of all widths is one pixel off Hugging Face's.
+     */
     public static Preprocess clip() {
         return centerCrop(224, 224, 224)
                 .filter(Resize.Method.PILLOW_BICUBIC)
@@ -85,7 +137,7 @@ public final class Preprocess implements Serializable {
      * @param width the result's width
      */
     public static Preprocess centerCrop(int shorterSide, int height, int width) {
-        return of(new Framing(Fit.CROP, shorterSide, height, width));
+        return of(SizeRule.shorterSide(shorterSide)).frame(height, width);
     }
 
     /**
@@ -95,7 +147,7 @@ public final class Preprocess implements Serializable {
      * @param width the result's width
      */
     public static Preprocess stretch(int height, int width) {
-        return of(new Framing(Fit.STRETCH, 0, height, width));
+        return of(SizeRule.fixed(height, width));
     }
 
     /**
@@ -105,19 +157,47 @@ public final class Preprocess implements Serializable {
      * @param width the result's width
      */
     public static Preprocess letterbox(int height, int width) {
-        return of(new Framing(Fit.LETTERBOX, 0, height, width));
+        return of(SizeRule.within(height, width, RoundingMode.HALF_EVEN)).frame(height, width);
+    }
+
+    /**
+     * {@return this recipe with a frame of one size} A resized picture is cropped where it is larger, and filled round where
+     * it is smaller.
+     *
+     * @param height the result's height
+     * @param width the result's width
+     */
+    public Preprocess frame(int height, int width) {
+        return new Preprocess(planner.with(planner.framing().withFrame(height, width)));
+    }
+
+    /**
+     * {@return this recipe with a frame of the largest resized height and width in each batch}
+     *
+     * @param multiple what both are rounded up to a multiple of; 1 for no rounding
+     */
+    public Preprocess frameLargest(int multiple) {
+        return new Preprocess(planner.with(planner.framing().withLargestFrame(multiple)));
+    }
+
+    /**
+     * {@return this recipe with another place for a picture in its frame}
+     *
+     * @param anchor the place
+     */
+    public Preprocess anchor(Anchor anchor) {
+        Framing f = planner.framing();
+        return new Preprocess(planner.with(
+                new Framing(f.sizing(), Objects.requireNonNull(anchor, "anchor"), f.fixed(), f.multiple())));
     }
 
     /**
      * {@return this recipe with another filter}
      *
-     * @param method one of the {@code PILLOW_} presets
+     * @param method one of the {@code PILLOW_} or {@code TORCHVISION_} presets
      */
     public Preprocess filter(Resize.Method method) {
-        if (Sampling.of(Objects.requireNonNull(method, "method")).library() != Sampling.Library.PILLOW) {
-            throw new IllegalArgumentException("preprocess's filter is " + method + "; expected a PILLOW_ preset");
-        }
-        return new Preprocess(planner.framing(), method, planner.colouring(), planner.type(), planner.channelsLast());
+        return new Preprocess(planner.with(Objects.requireNonNull(method, "method")));
     }
 
     /**
@@ -128,8 +208,16 @@ public final class Preprocess implements Serializable {
      * @param blue a level from 0 to 255
      */
     public Preprocess fill(int red, int green, int blue) {
-        Colouring c = planner.colouring();
-        return with(new Colouring(c.fromBgr(), c.toBgr(), new Rgb(red, green, blue), c.scale(), c.mean(), c.std()));
+        return with(planner.colouring().withFill(new Rgb(red, green, blue), false));
+    }
+
+    /**
+     * {@return this recipe with margins that are added after normalising} It replaces any {@link #fill}.
+     *
+     * @param value the number in every channel of the margins, such as 0
+     */
+    public Preprocess fillNormalized(double value) {
+        return with(planner.colouring().withFill(new Rgb(value, value, value), true));
     }
 
     /**
@@ -139,7 +227,7 @@ public final class Preprocess implements Serializable {
      */
     public Preprocess scale(double factor) {
         Colouring c = planner.colouring();
-        return with(new Colouring(c.fromBgr(), c.toBgr(), c.fill(), factor, c.mean(), c.std()));
+        return with(c.withNumbers(factor, c.mean(), c.std()));
     }
 
     /**
@@ -151,7 +239,7 @@ public final class Preprocess implements Serializable {
      */
     public Preprocess mean(double red, double green, double blue) {
         Colouring c = planner.colouring();
-        return with(new Colouring(c.fromBgr(), c.toBgr(), c.fill(), c.scale(), new Rgb(red, green, blue), c.std()));
+        return with(c.withNumbers(c.scale(), new Rgb(red, green, blue), c.std()));
     }
 
     /**
@@ -163,65 +251,117 @@ public final class Preprocess implements Serializable {
      */
     public Preprocess std(double red, double green, double blue) {
         Colouring c = planner.colouring();
-        return with(new Colouring(c.fromBgr(), c.toBgr(), c.fill(), c.scale(), c.mean(), new Rgb(red, green, blue)));
+        return with(c.withNumbers(c.scale(), c.mean(), new Rgb(red, green, blue)));
     }
 
     /** {@return this recipe for pictures whose channels are BGR or BGRA, as OpenCV's are} */
     public Preprocess fromBgr() {
-        Colouring c = planner.colouring();
-        return with(new Colouring(true, c.toBgr(), c.fill(), c.scale(), c.mean(), c.std()));
+        return with(planner.colouring().withOrder(true, planner.colouring().toBgr()));
     }
 
     /** {@return this recipe with the result's channels in the order blue, green, red} */
     public Preprocess toBgr() {
-        Colouring c = planner.colouring();
-        return with(new Colouring(c.fromBgr(), true, c.fill(), c.scale(), c.mean(), c.std()));
+        return with(planner.colouring().withOrder(planner.colouring().fromBgr(), true));
     }
 
     /**
      * {@return this recipe with another type of result}
      *
-     * @param resultType F32 or F16
+     * @param resultType F32, F16, or U8 for the levels themselves, with no scale, mean or std
      */
     public Preprocess dtype(DType resultType) {
-        if (resultType != DType.F32 && resultType != DType.F16) {
-            throw new IllegalArgumentException("cannot preprocess to " + resultType + ": expected F32 or F16");
-        }
-        return new Preprocess(
-                planner.framing(), planner.filter(), planner.colouring(), resultType, planner.channelsLast());
+        Arrangement a = planner.arrangement();
+        return new Preprocess(planner.with(new Arrangement(resultType, a.channelsLast(), a.patches())));
     }
 
     /** {@return this recipe with an NHWC result} */
     public Preprocess channelsLast() {
-        return new Preprocess(planner.framing(), planner.filter(), planner.colouring(), planner.type(), true);
+        Arrangement a = planner.arrangement();
+        return new Preprocess(planner.with(new Arrangement(a.type(), true, a.patches())));
+    }
+
+    /**
+     * {@return this recipe with a result of one row for each square patch, as Qwen2-VL takes} The shape is
+     * {@code [patches, 3 * repeats * size * size]}, and the pictures, which may differ in size, follow one another. A row
+     * has the axes channel, repeat, y, x; with {@link #channelsLast}, the channel comes last.
+     *
+     * @param size a patch's side; the frame's sides must be multiples of {@code size * merge}
+     * @param merge the side, in patches, of the blocks whose patches come together; 1 for row by row
+     * @param repeats how often each patch is repeated, for a model that takes a picture as a still video
+     */
+    public Preprocess patches(int size, int merge, int repeats) {
+        Arrangement a = planner.arrangement();
+        return new Preprocess(planner.with(
+                new Arrangement(a.type(), a.channelsLast(), new Arrangement.Patches(size, merge, repeats))));
+    }
+
+    /** {@return whether the result's shape follows from the number of pictures alone, whatever their sizes} */
+    public boolean hasFixedShape() {
+        return planner.framing().constantFrame() != null;
     }
 
     /**
      * {@return the shape of the result for a batch}
      *
      * @param pictures the number of pictures
+     * @throws IllegalArgumentException unless the recipe {@link #hasFixedShape}
      */
     public long[] shape(long pictures) {
         return planner.shape(pictures);
     }
 
     /**
-     * {@return where this recipe puts a picture, for mapping detections back to it}
+     * {@return the shape of the result for a batch of pictures of given sizes}
+     *
+     * @param pictures at least one
+     * @throws IllegalArgumentException if the recipe would refuse pictures of these sizes
+     */
+    public long[] shape(List<Size> pictures) {
+        return planner.shape(pictures, 1);
+    }
+
+    /**
+     * {@return the size to which this recipe resizes a picture, before it is cropped or filled round}
+     *
+     * @param height the picture's height
+     * @param width the picture's width
+     */
+    public Size resized(long height, long width) {
+        return planner.framing().sizing().resized(height, width);
+    }
+
+    /**
+     * {@return where this recipe puts a picture, for mapping detections back to it} With {@link #frameLargest} and a centre
+     * anchor, that holds for a batch of this size alone: use {@link #placements} for any other.
      *
      * @param height the picture's height
      * @param width the picture's width
      */
     public Placement placement(long height, long width) {
-        Framing.Extents extents = planner.framing().place(height, width);
+        return placements(List.of(new Size(height, width))).getFirst();
+    }
+
+    /**
+     * {@return where this recipe puts each picture of a batch}
+     *
+     * @param pictures their sizes
+     */
+    public List<Placement> placements(List<Size> pictures) {
+        return planner.framing().place(pictures).stream()
+                .map(placed -> placementOf(placed.rows(), placed.columns()))
+                .toList();
+    }
+
+    private static Placement placementOf(Extent rows, Extent columns) {
         return new Placement(
-                (double) extents.columns().resized() / width,
-                (double) extents.rows().resized() / height,
-                extents.columns().offset(),
-                extents.rows().offset());
+                (double) columns.resized() / columns.source(),
+                (double) rows.resized() / rows.source(),
+                columns.offset(),
+                rows.offset());
     }
 
     private Preprocess with(Colouring changed) {
-        return new Preprocess(planner.framing(), planner.filter(), changed, planner.type(), planner.channelsLast());
+        return new Preprocess(planner.with(changed));
     }
 
     @Override
@@ -237,6 +377,6 @@ public final class Preprocess implements Serializable {
     @Override
     public String toString() {
         return "Preprocess[" + planner.framing() + ", " + planner.filter() + ", " + planner.colouring() + ", "
-                + planner.type() + (planner.channelsLast() ? " NHWC]" : " NCHW]");
+                + planner.arrangement() + "]";
     }
 }

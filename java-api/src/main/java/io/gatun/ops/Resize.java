@@ -51,7 +51,13 @@ public final class Resize implements Serializable {
         /** Pillow's {@code BICUBIC}, bit for bit. U8 only, channels last. */
         PILLOW_BICUBIC,
         /** Pillow's {@code LANCZOS}, bit for bit. U8 only, channels last. */
-        PILLOW_LANCZOS
+        PILLOW_LANCZOS,
+        /** Torchvision's antialiased {@code BILINEAR} resize of a tensor on a CPU, bit for bit. U8 only, channels first. */
+        TORCHVISION_BILINEAR,
+        /** Torchvision's antialiased {@code BICUBIC} resize of a tensor on a CPU, bit for bit. U8 only, channels first. */
+        TORCHVISION_BICUBIC,
+        /** Torchvision's {@code LANCZOS} resize of a tensor on a CPU, bit for bit. U8 only, channels first. */
+        TORCHVISION_LANCZOS
     }
 
     /** The position that output index i reads on an axis of n inputs and m outputs, at scale s (m / n unless given). */

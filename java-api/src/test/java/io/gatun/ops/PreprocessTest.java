@@ -149,7 +149,7 @@ class PreprocessTest {
 
     private void check(Preprocess recipe, List<Picture> pictures, List<Tensor> inputs, Random random, long seed) {
         try (Sample out =
-                Sample.randomView(shape.context(), random, recipe.planner.type(), recipe.shape(pictures.size()))) {
+                Sample.randomView(shape.context(), random, recipe.planner.arrangement().type(), recipe.shape(pictures.size()))) {
             if (inputs.getFirst().rank() == 4) {
                 Ops.preprocessInto(inputs.getFirst(), recipe, out.tensor());
             } else {
@@ -174,22 +174,22 @@ class PreprocessTest {
                 width);
         Colouring colouring = recipe.planner.colouring();
         int pixels =
-                recipe.planner.framing().height() * recipe.planner.framing().width();
+                (int) recipe.planner.framing().constantFrame().height() * (int) recipe.planner.framing().constantFrame().width();
         double[] values = new double[3 * pixels];
         for (int i = 0; i < values.length; i++) {
-            int pixel = recipe.planner.channelsLast() ? i / 3 : i % pixels;
-            int channel = recipe.planner.channelsLast() ? i % 3 : i / pixels;
+            int pixel = recipe.planner.arrangement().channelsLast() ? i / 3 : i % pixels;
+            int channel = recipe.planner.arrangement().channelsLast() ? i % 3 : i / pixels;
             int colour = colouring.toBgr() ? 2 - channel : channel;
             int source = picture.channels < 3 ? 0 : colouring.fromBgr() ? 2 - colour : colour;
-            int y = pixel / recipe.planner.framing().width() - (int) place.offsetY();
-            int x = pixel % recipe.planner.framing().width() - (int) place.offsetX();
+            int y = pixel / (int) recipe.planner.framing().constantFrame().width() - (int) place.offsetY();
+            int x = pixel % (int) recipe.planner.framing().constantFrame().width() - (int) place.offsetX();
             float level = (float)
                     (y < 0 || y >= height || x < 0 || x >= width
                             ? colouring.fill().get(colour)
                             : resized[(y * width + x) * picture.channels + source]);
             float scaled = colouring.scale() == 1 ? level : level / 255;
             values[i] = Numbers.round(
-                    recipe.planner.type(),
+                    recipe.planner.arrangement().type(),
                     (scaled - (float) colouring.mean().get(colour))
                             / (float) colouring.std().get(colour));
         }

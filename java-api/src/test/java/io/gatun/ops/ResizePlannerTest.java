@@ -159,7 +159,7 @@ class ResizePlannerTest {
                 "rounding does not apply to LINEAR", () -> Resize.linear(1, 1).rounding(Rounding.CEIL));
         assertRefused(
                 "TORCH_BICUBIC", () -> Resize.to(Method.TORCH_BICUBIC, 1, 1).antialias());
-        assertRefused("PILLOW_ preset", () -> Preprocess.clip().filter(Method.LINEAR));
+        assertRefused("expected a PILLOW_", () -> Preprocess.clip().filter(Method.LINEAR));
         assertRefused("(1.0, 0.0, 1.0)", () -> Preprocess.clip().std(1, 0, 1));
         assertRefused("0 to 255", () -> Preprocess.clip().fill(0, 256, 0));
         assertRefused("F64", () -> Preprocess.clip().dtype(DType.F64));

@@ -112,8 +112,8 @@ class ResizePropertyTest {
     @ParameterizedTest
     @EnumSource
     void everyMethodFollowsItsLibrary(Method method) {
-        DType type = method.name().startsWith("PILLOW_") ? DType.U8 : DType.F32;
-        boolean channelsLast = type == DType.U8 || method.name().startsWith("OPENCV_");
+        DType type = method.name().matches("(PILLOW|TORCHVISION)_.*") ? DType.U8 : DType.F32;
+        boolean channelsLast = method.name().matches("(PILLOW|OPENCV)_.*");
         for (int[] to : new int[][] {{4, 29}, {19, 5}}) {
             Case sizes = new Case(2, 3, 4, channelsLast, new int[] {8, 13}, to);
             check(KernelShape.BUILT_IN.context(), type, sizes, Resize.to(method, to[0], to[1]), new Random(1), 1);
@@ -135,6 +135,7 @@ class ResizePropertyTest {
             case TORCH_BICUBIC_ANTIALIAS ->
                 cubic.cubicCoefficient(-0.5).antialias().excludeOutside();
             case PILLOW_NEAREST, PILLOW_BOX, PILLOW_BILINEAR, PILLOW_BICUBIC, PILLOW_LANCZOS -> null;
+            case TORCHVISION_BILINEAR, TORCHVISION_BICUBIC, TORCHVISION_LANCZOS -> null;
         };
     }
 

@@ -1,12 +1,19 @@
 package io.gatun.internal.op.preprocess;
 
+import io.gatun.DType;
 import java.io.Serializable;
 
-/** How a preprocess turns a pixel's bytes into a model's numbers. */
-public record Colouring(boolean fromBgr, boolean toBgr, Rgb fill, double scale, Rgb mean, Rgb std)
+/**
+ * How a preprocess turns a pixel's bytes into a model's numbers.
+ *
+ * @param fill the margins' levels, or if {@code fillIsFinal} their numbers
+ */
+public record Colouring(boolean fromBgr, boolean toBgr, Rgb fill, boolean fillIsFinal, double scale, Rgb mean, Rgb std)
         implements Serializable {
+    private static final int LEVELS = 256;
+
     public static final Colouring DEFAULT =
-            new Colouring(false, false, new Rgb(0, 0, 0), 1 / 255.0, new Rgb(0, 0, 0), new Rgb(1, 1, 1));
+            new Colouring(false, false, new Rgb(0, 0, 0), false, 1 / 255.0, new Rgb(0, 0, 0), new Rgb(1, 1, 1));
 
     public record Rgb(double red, double green, double blue) implements Serializable {
         /** Returns red for 0, green for 1 and blue for 2. */
@@ -25,7 +32,10 @@ public record Colouring(boolean fromBgr, boolean toBgr, Rgb fill, double scale, 
             throw new IllegalArgumentException("the scale is " + scale + "; expected a finite float");
         }
         for (int colour = 0; colour < 3; colour++) {
-            if (fill.get(colour) < 0 || fill.get(colour) > 255) {
+            if (!Float.isFinite((float) fill.get(colour))) {
+                throw new IllegalArgumentException("the fill is " + fill + "; expected finite floats");
+            }
+            if (!fillIsFinal && (fill.get(colour) < 0 || fill.get(colour) > 255)) {
                 throw new IllegalArgumentException("the fill colour is " + fill + "; expected levels from 0 to 255");
             }
             if (!Float.isFinite((float) mean.get(colour))) {
@@ -38,14 +48,44 @@ public record Colouring(boolean fromBgr, boolean toBgr, Rgb fill, double scale, 
         }
     }
 
+    public Colouring withOrder(boolean from, boolean to) {
+        return new Colouring(from, to, fill, fillIsFinal, scale, mean, std);
+    }
+
+    public Colouring withFill(Rgb changed, boolean isFinal) {
+        return new Colouring(fromBgr, toBgr, changed, isFinal, scale, mean, std);
+    }
+
+    public Colouring withNumbers(double newScale, Rgb newMean, Rgb newStd) {
+        return new Colouring(fromBgr, toBgr, fill, fillIsFinal, newScale, newMean, newStd);
+    }
+
+    /** Returns the bits to store for each of the result's channels: those of its 256 levels, and then its margin's. */
+    int[] table(DType type) {
+        int[] bits = new int[Arrangement.COLOURS * (LEVELS + 1)];
+        for (int i = 0; i < bits.length; i++) {
+            int channel = i / (LEVELS + 1);
+            int colour = toBgr ? Arrangement.COLOURS - 1 - channel : channel;
+            boolean isMargin = i % (LEVELS + 1) == LEVELS;
+            double level = isMargin ? fill.get(colour) : i % (LEVELS + 1);
+            float value = isMargin && fillIsFinal ? (float) level : value(colour, level);
+            bits[i] = switch (type) {
+                case U8 -> Math.clamp((long) Math.rint(level), 0, LEVELS - 1);
+                case F16 -> Float.floatToFloat16(value);
+                default -> Float.floatToRawIntBits(value);
+            };
+        }
+        return bits;
+    }
+
     /** Returns the number for a level of a colour, rounded to float after each step as torchvision's is. */
-    float value(int colour, int level) {
+    private float value(int colour, double level) {
         return ((float) (level * scale) - (float) mean.get(colour)) / (float) std.get(colour);
     }
 
     @Override
     public String toString() {
-        return (fromBgr ? "BGR" : "RGB") + " to " + (toBgr ? "BGR" : "RGB") + ", fill " + fill + ", scale " + scale
+        return (fromBgr ? "BGR" : "RGB") + " to " + (toBgr ? "BGR" : "RGB") + (fillIsFinal ? ", normalised fill " : ", fill ") + fill + ", scale " + scale
                 + ", mean " + mean + ", std " + std;
     }
 }

@@ -1,76 +1,86 @@
 package io.gatun.internal.op.preprocess;
 
+import io.gatun.ops.Preprocess.Anchor;
+import io.gatun.ops.Preprocess.Size;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * How a preprocess fits a picture of any size to a frame of {@code height} by {@code width}.
+ * How a preprocess sizes pictures and puts them in frames. With neither a fixed frame nor a multiple, each resized picture
+ * is its own frame.
  *
- * @param shorterSide for {@link Fit#CROP}, the length of the resized picture's shorter side
+ * @param multiple if above 0, the frame has the batch's largest height and width, rounded up to a multiple of this
  */
-public record Framing(Fit fit, int shorterSide, int height, int width) implements Serializable {
-    public enum Fit {
-        CROP,
-        STRETCH,
-        LETTERBOX
-    }
-
-    /**
-     * One axis of a picture in the frame.
-     *
-     * @param offset where the resized picture starts in the frame; negative where it is cropped
-     */
-    public record Extent(long source, long resized, long offset, long frame) {
-        /** The first index of the resized picture that the frame shows. */
-        long firstVisible() {
-            return Math.max(-offset, 0);
-        }
-
-        /** The frame's elements that come before the picture. */
-        long margin() {
-            return Math.max(offset, 0);
-        }
-
-        long visible() {
-            return Math.min(resized - firstVisible(), frame - margin());
-        }
-    }
-
-    /** Both axes of a picture in the frame. */
-    public record Extents(Extent rows, Extent columns) {}
-
-    public Framing {
+public record Framing(
+        Sizing sizing, Anchor anchor, @Nullable Size fixed, int multiple) implements Serializable {
+    public Framing withFrame(long height, long width) {
         if (height < 1 || width < 1) {
             throw new IllegalArgumentException(
                     "cannot preprocess to height " + height + " and width " + width + ": expected 1 or more");
         }
-        if (fit == Fit.CROP && shorterSide < 1) {
-            throw new IllegalArgumentException("the shorter side is " + shorterSide + "; expected 1 or more");
-        }
+        return new Framing(sizing, anchor, new Size(height, width), 0);
     }
 
-    public Extents place(long sourceHeight, long sourceWidth) {
-        long shorter = Math.min(sourceHeight, sourceWidth);
-        if (shorter < 1 || Math.max(sourceHeight, sourceWidth) > Integer.MAX_VALUE) {
-            throw new IllegalArgumentException("cannot preprocess a picture of height " + sourceHeight + " and width "
-                    + sourceWidth + ": expected 1 to " + Integer.MAX_VALUE);
+    public Framing withLargestFrame(int step) {
+        if (step < 1) {
+            throw new IllegalArgumentException("the frame's multiple is " + step + "; expected 1 or more");
         }
-        double fitted = Math.min((double) height / sourceHeight, (double) width / sourceWidth);
-        return new Extents(extent(sourceHeight, height, shorter, fitted), extent(sourceWidth, width, shorter, fitted));
+        return new Framing(sizing, anchor, null, step);
     }
 
-    private Extent extent(long source, int frame, long shorter, double fitted) {
-        long resized = switch (fit) {
-            case CROP -> shorterSide * source / shorter;
-            case STRETCH -> frame;
-            case LETTERBOX -> Math.max((long) Math.rint(source * fitted), 1);
+    /** Returns the frame if it is the same for any pictures. */
+    public @Nullable Size constantFrame() {
+        return fixed == null && sizing.isConstant() ? largest(List.of(sizing.resized(1, 1))) : fixed;
+    }
+
+    /** Places the pictures of one batch. */
+    public List<Extent.Pair> place(List<Size> pictures) {
+        List<Size> resized = new ArrayList<>();
+        for (Size picture : pictures) {
+            resized.add(sizing.resized(picture.height(), picture.width()));
+        }
+        Size shared = multiple > 0 ? largest(resized) : fixed;
+        List<Extent.Pair> placed = new ArrayList<>();
+        for (int index = 0; index < pictures.size(); index++) {
+            Size from = pictures.get(index);
+            Size to = resized.get(index);
+            Size frame = shared == null ? to : shared;
+            placed.add(new Extent.Pair(
+                    extent(from.height(), to.height(), frame.height()),
+                    extent(from.width(), to.width(), frame.width())));
+        }
+        return placed;
+    }
+
+    private Size largest(List<Size> sizes) {
+        long height = 0;
+        long width = 0;
+        for (Size size : sizes) {
+            height = Math.max(height, size.height());
+            width = Math.max(width, size.width());
+        }
+        long step = Math.max(multiple, 1);
+        return new Size(Math.ceilDiv(height, step) * step, Math.ceilDiv(width, step) * step);
+    }
+
+    private Extent extent(long source, long resized, long frame) {
+        long excess = resized - frame;
+        long start = switch (anchor) {
+            case CENTER_EVEN -> excess > 0 ? (long) Math.rint(excess / 2.0) : excess / 2;
+            case CENTER_DOWN -> excess / 2;
+            case CENTER_FLOOR -> Math.floorDiv(excess, 2);
+            case TOP_LEFT -> 0;
         };
-        // torchvision rounds a crop's half pixel to even, and puts a margin's odd pixel last.
-        long offset = resized > frame ? -(long) Math.rint((resized - frame) / 2.0) : (frame - resized) / 2;
-        return new Extent(source, resized, offset, frame);
+        return new Extent(source, resized, -start, frame);
     }
 
     @Override
     public String toString() {
-        return (fit == Fit.CROP ? "shorter side " + shorterSide + ", " : "") + fit + " to " + height + "x" + width;
+        if (fixed != null) {
+            return sizing + ", " + anchor + " in " + fixed.height() + "x" + fixed.width();
+        }
+        return sizing + (multiple == 0 ? "" : ", " + anchor + " in the largest, to a multiple of " + multiple);
     }
 }

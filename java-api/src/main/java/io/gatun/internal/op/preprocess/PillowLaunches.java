@@ -1,8 +1,6 @@
 package io.gatun.internal.op.preprocess;
 
 import io.gatun.DType;
-import io.gatun.internal.op.preprocess.Framing.Extent;
-import io.gatun.internal.op.preprocess.Framing.Extents;
 import io.gatun.internal.op.resize.Pictures;
 import io.gatun.internal.op.resize.Sampling;
 import io.gatun.internal.plan.Argument;
@@ -79,11 +77,11 @@ public final class PillowLaunches {
      *
      * @param picks for each channel of {@code out}, the channel of {@code in} that it takes
      */
-    void add(Part in, Part out, Extents extents, int... picks) {
+    void add(Part in, Target out, Extent.Pair extents, int... picks) {
         Extent rows = extents.rows();
-        boolean heightFirst = rows.source() > TALL * extents.columns().source() && rows.resized() < rows.source();
+        boolean heightFirst = sampling.library() == Sampling.Library.PILLOW && rows.source() > TALL * extents.columns().source() && rows.resized() < rows.source();
         Pictures from = heightFirst ? in.pictures.transposed() : in.pictures;
-        Pictures to = heightFirst ? out.pictures.transposed() : out.pictures;
+        Target to = heightFirst ? out.transposed() : out;
         Extent across = heightFirst ? rows : extents.columns();
         Extent down = heightFirst ? extents.columns() : rows;
         FixedTaps acrossTaps = table(across).taps;
@@ -120,17 +118,29 @@ public final class PillowLaunches {
                 .put("lines", lines)
                 .put("span", span)
                 .put("rows_offset", rowPixels)
-                .put("out_offset", out.offset)
-                .put("out_picture", to.batch().stride())
-                .put("out_row", to.rows().stride())
-                .put("out_column", to.columns().stride())
-                .put("out_channel", to.channels().stride())
+                .put("out_offset", to.offset())
+                .put("out_picture", to.picture())
+                .put("out_rows", to.rows().struct())
+                .put("out_columns", to.columns().struct())
+                .put("repeats", to.repeats().size())
+                .put("out_repeat", to.repeats().stride())
+                .put("out_channel", to.channel())
                 .put("out_channels", picks.length)
                 .put("picks", shifts(picks)));
         acrossGroups += pictures * groupsAcross;
         downGroups += pictures * groupsDown;
         rowPixels += pictures * lines * across.visible();
         widestRow = Math.max(widestRow, across.visible());
+    }
+
+    /** Returns the offset of a picture's first element on an axis, from that of a tensor of only what is read. */
+    long origin(Pictures.Axis region, Extent extent) {
+        FixedTaps taps = table(extent).taps;
+        if (region.size() != taps.inputs()) {
+            throw new IllegalArgumentException(
+                    "preprocess got a region with a side of " + region.size() + "; expected " + taps.inputs());
+        }
+        return -taps.lowest() * region.stride();
     }
 
     private Struct pass(long firstGroup, long groupsPerPicture, Extent extent) {
@@ -175,7 +185,7 @@ public final class PillowLaunches {
     /**
      * Adds the launches, whose output is the operand after the inputs.
      *
-     * @param values for a float output, the bits for each channel's 256 levels and its margin
+     * @param values the bits for each channel's 256 levels and its margin, unless there is no frame
      */
     void addTo(Plan.Builder plan, int inputs, DType outputType, int... values) {
         ByteBuffer weights = Argument.Value.allocate((int) tableBytes());

@@ -5,7 +5,6 @@ import io.gatun.internal.op.preprocess.PillowLaunches.Part;
 import io.gatun.internal.op.resize.Filter;
 import io.gatun.internal.op.resize.Pictures;
 import io.gatun.internal.op.resize.ResizePlanner;
-import io.gatun.internal.op.resize.Sampling;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
@@ -20,7 +19,7 @@ public record PillowResizePlanner(ResizePlanner resize) implements Planner {
 
     /** Returns the planner of any resize. Pillow's nearest only picks elements, which floating point does exactly. */
     public static Planner ifNeeded(ResizePlanner resize) {
-        boolean isPillow = resize.sampling().library() == Sampling.Library.PILLOW;
+        boolean isPillow = resize.sampling().library().isLikePillow();
         return isPillow && resize.sampling().filter() != Filter.NEAREST ? new PillowResizePlanner(resize) : resize;
     }
 
@@ -45,8 +44,8 @@ public record PillowResizePlanner(ResizePlanner resize) implements Planner {
         Pictures from = Pictures.of(inputs.getFirst(), resize.channelsLast());
         Pictures to = Pictures.of(out, resize.channelsLast());
         PillowLaunches launches = new PillowLaunches(resize.sampling(), limits);
-        Framing.Extents extents =
-                new Framing.Extents(whole(from.rows(), to.rows()), whole(from.columns(), to.columns()));
+        Extent.Pair extents =
+                new Extent.Pair(whole(from.rows(), to.rows()), whole(from.columns(), to.columns()));
         Pictures.Axis channels = from.channels();
         int together = channels.stride() == 1 ? 4 : 1;
         for (long first = 0; first < channels.size(); first += together) {
@@ -55,14 +54,14 @@ public record PillowResizePlanner(ResizePlanner resize) implements Planner {
                     from.batch(), new Pictures.Axis(count, channels.stride()), from.rows(), from.columns());
             launches.add(
                     new Part(0, first * channels.stride(), some),
-                    new Part(1, first * to.channels().stride(), to),
+                    Target.of(first * to.channels().stride(), to),
                     extents,
                     IntStream.range(0, count).toArray());
         }
         launches.addTo(plan, 1, DType.U8);
     }
 
-    private static Framing.Extent whole(Pictures.Axis from, Pictures.Axis to) {
-        return new Framing.Extent(from.size(), to.size(), 0, to.size());
+    private static Extent whole(Pictures.Axis from, Pictures.Axis to) {
+        return new Extent(from.size(), to.size(), 0, to.size());
     }
 }

@@ -24,7 +24,7 @@ public record ResizePlanner(Sampling sampling, ResizeAxis height, ResizeAxis wid
         Checks.requireType(
                 "the input of resize with " + sampling.method(),
                 in,
-                sampling.library() == Sampling.Library.PILLOW ? List.of(DType.U8) : Checks.FLOATS_AND_U8);
+                sampling.library().isLikePillow() ? List.of(DType.U8) : Checks.FLOATS_AND_U8);
         if (in.rank() < 2 || in.rank() > 4) {
             throw new IllegalArgumentException("resize's input is " + in + "; expected the axes "
                     + (channelsLast ? "NHWC, HWC" : "NCHW, CHW") + " or HW");

@@ -21,7 +21,8 @@ public record Sampling(
         ONNX(false, false),
         TORCH(false, false),
         OPENCV(true, true),
-        PILLOW(true, true);
+        PILLOW(true, true),
+        TORCHVISION(false, false);
 
         public final boolean channelsLast;
         final boolean roundsSizes;
@@ -30,12 +31,17 @@ public record Sampling(
             this.channelsLast = channelsLast;
             this.roundsSizes = roundsSizes;
         }
+
+        /** Whether it resizes only U8, with the weights of {@link Taps#ofPillow}. */
+        public boolean isLikePillow() {
+            return this == PILLOW || this == TORCHVISION;
+        }
     }
 
     public static Sampling of(Method method) {
         boolean smooth = method == Method.TORCH_BILINEAR_ANTIALIAS
                 || method == Method.TORCH_BICUBIC_ANTIALIAS
-                || libraryOf(method) == Library.PILLOW;
+                || libraryOf(method).isLikePillow();
         return new Sampling(
                 method, Coordinates.HALF_PIXEL, Rounding.ROUND_PREFER_FLOOR, smooth ? -0.5 : -0.75, smooth, smooth);
     }
@@ -47,6 +53,7 @@ public record Sampling(
             case TORCH_BILINEAR_ANTIALIAS, TORCH_BICUBIC_ANTIALIAS -> Library.TORCH;
             case OPENCV_LINEAR, OPENCV_CUBIC -> Library.OPENCV;
             case PILLOW_NEAREST, PILLOW_BOX, PILLOW_BILINEAR, PILLOW_BICUBIC, PILLOW_LANCZOS -> Library.PILLOW;
+            case TORCHVISION_BILINEAR, TORCHVISION_BICUBIC, TORCHVISION_LANCZOS -> Library.TORCHVISION;
         };
     }
 
@@ -60,7 +67,9 @@ public record Sampling(
             case PILLOW_BOX -> Filter.BOX;
             case LINEAR, TORCH_BILINEAR, TORCH_BILINEAR_ANTIALIAS, OPENCV_LINEAR, PILLOW_BILINEAR -> Filter.LINEAR;
             case CUBIC, TORCH_BICUBIC, TORCH_BICUBIC_ANTIALIAS, OPENCV_CUBIC, PILLOW_BICUBIC -> Filter.CUBIC;
-            case PILLOW_LANCZOS -> Filter.LANCZOS;
+            case TORCHVISION_BILINEAR -> Filter.LINEAR;
+            case TORCHVISION_BICUBIC -> Filter.CUBIC;
+            case PILLOW_LANCZOS, TORCHVISION_LANCZOS -> Filter.LANCZOS;
         };
     }
 

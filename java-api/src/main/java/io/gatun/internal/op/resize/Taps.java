@@ -78,7 +78,7 @@ public final class Taps {
 
     /** Refuses an axis whose table would pass the limits, without building it. */
     static void requireFits(Sampling sampling, ResizeAxis axis, long inputs, long outputs) {
-        if (sampling.library() == Sampling.Library.PILLOW) {
+        if (sampling.library().isLikePillow()) {
             requirePillowFits(sampling, inputs, outputs, outputs);
         } else {
             requireFits(inputs, outputs, widest(sampling, new CoordinateMap(sampling, axis, inputs, outputs).reach()));
@@ -103,12 +103,12 @@ public final class Taps {
         if (sampling.filter() == Filter.NEAREST) {
             return 1;
         }
-        return 2 * Math.ceil(reach) + (sampling.library() == Sampling.Library.PILLOW ? 1 : 0);
+        return 2 * Math.ceil(reach) + (sampling.library().isLikePillow() ? 1 : 0);
     }
 
     /** Returns the table of one axis, for sizes of 1 or more. */
     static Taps of(Sampling sampling, ResizeAxis axis, long inputs, long outputs) {
-        if (sampling.library() == Sampling.Library.PILLOW) {
+        if (sampling.library().isLikePillow()) {
             return ofPillow(sampling, inputs, outputs, 0, outputs);
         }
         CoordinateMap map = new CoordinateMap(sampling, axis, inputs, outputs);

@@ -1,0 +1,40 @@
+package io.gatun.internal.region;
+
+import io.gatun.internal.op.preprocess.Extent;
+import io.gatun.internal.op.preprocess.FixedTaps;
+import io.gatun.internal.op.preprocess.PreprocessPlanner;
+import io.gatun.internal.op.preprocess.Recipes;
+import io.gatun.internal.op.resize.Sampling;
+import io.gatun.ops.Preprocess;
+import io.gatun.ops.Preprocess.Size;
+import java.util.List;
+
+/** The regions of pictures that a recipe reads, and the recipe that takes those regions in the pictures' place. */
+public final class Regions {
+    /** A rectangle of a picture's pixels. */
+    public record Region(int top, int left, int height, int width) {}
+
+    private Regions() {}
+
+    /**
+     * Returns all that a recipe reads of a picture, in any batch.
+     *
+     * @throws IllegalArgumentException if the recipe would refuse a picture of that size
+     */
+    public static Region read(Preprocess recipe, Size picture) {
+        PreprocessPlanner planner = Recipes.get().planner(recipe);
+        Extent.Pair placed = planner.place(List.of(picture)).getFirst();
+        FixedTaps rows = new FixedTaps(Sampling.of(planner.filter()), placed.rows());
+        FixedTaps columns = new FixedTaps(Sampling.of(planner.filter()), placed.columns());
+        return new Region(rows.lowest(), columns.lowest(), rows.inputs(), columns.inputs());
+    }
+
+    /**
+     * Returns a recipe whose inputs are exactly the {@link #read} regions of pictures {@code from} up to {@code to} of a
+     * batch, as a list of HWC tensors. Its result is their slice, on axis 0, of the whole batch's result, and its
+     * {@code shape(batch.subList(from, to))} is that slice's shape.
+     */
+    public static Preprocess recipeFor(Preprocess recipe, List<Size> batch, int from, int to) {
+        return Recipes.get().recipe(Recipes.get().planner(recipe).forRegions(batch, from, to));
+    }
+}
