@@ -35,6 +35,8 @@
 
     <gatun.root>${maven.multiModuleProjectDirectory}</gatun.root>
     <gatun.nativeBuild>${gatun.root}/bindings/target/native</gatun.nativeBuild>
+    <!-- Names from cmake/targets, with commas between. Without any, native code is built for this machine. -->
+    <gatun.platforms/>
     <javadoc.options/>
 
     <!-- Test settings, for the command line. -Djvm=PATH/bin/java runs the tests on another JVM. -->
@@ -143,7 +145,11 @@
           <artifactId>maven-source-plugin</artifactId>
           <version>3.4.0</version>
           <configuration>
-            <excludes>**/*.so</excludes>
+            <excludes>
+              <exclude>**/*.so</exclude>
+              <exclude>**/*.dll</exclude>
+              <exclude>**/*.dylib</exclude>
+            </excludes>
           </configuration>
           <executions>
             <execution>

@@ -14,7 +14,6 @@
   <description>Gatun's C host layer and the generated bindings to it. Not an API: depend on io.gatun:gatun.</description>
 
   <properties>
-    <native.arch>${os.arch}</native.arch>
     <!-- "gatun" builds the library without the C tests. -->
     <native.target>all</native.target>
   </properties>
@@ -22,11 +21,8 @@
   <build>
     <resources>
       <resource>
-        <directory>${gatun.nativeBuild}</directory>
-        <targetPath>io/gatun/bindings/loader/linux-${native.arch}</targetPath>
-        <includes>
-          <include>libgatun.so</include>
-        </includes>
+        <directory>${gatun.nativeBuild}/jar</directory>
+        <targetPath>io/gatun/bindings/loader</targetPath>
       </resource>
     </resources>
     <plugins>
@@ -51,25 +47,6 @@
         <artifactId>exec-maven-plugin</artifactId>
         <executions>
           <execution>
-            <id>cmake-configure</id>
-            <phase>generate-resources</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>cmake</executable>
-              <useMavenLogger>true</useMavenLogger>
-              <arguments>
-                <argument>-S${gatun.root}/native</argument>
-                <argument>-B${gatun.nativeBuild}</argument>
-                <argument>-DCMAKE_BUILD_TYPE=Release</argument>
-                <argument>-DCMAKE_EXPORT_COMPILE_COMMANDS=ON</argument>
-                <argument>-DCMAKE_TARGET_MESSAGES=OFF</argument>
-                <argument>--log-level=WARNING</argument>
-              </arguments>
-            </configuration>
-          </execution>
-          <execution>
             <id>cmake-build</id>
             <phase>generate-resources</phase>
             <goals>
@@ -79,12 +56,12 @@
               <executable>cmake</executable>
               <useMavenLogger>true</useMavenLogger>
               <arguments>
-                <argument>--build</argument>
-                <argument>${gatun.nativeBuild}</argument>
-                <argument>--target</argument>
-                <argument>${native.target}</argument>
-                <argument>--parallel</argument>
-                <argument>4</argument>
+                <argument>-DSOURCE=${gatun.root}/native</argument>
+                <argument>-DBUILD=${gatun.nativeBuild}</argument>
+                <argument>-DTARGET=${native.target}</argument>
+                <argument>-DPLATFORMS=${gatun.platforms}</argument>
+                <argument>-P</argument>
+                <argument>${gatun.root}/cmake/Build.cmake</argument>
               </arguments>
             </configuration>
           </execution>
@@ -116,17 +93,6 @@
   </build>
 
   <profiles>
-    <profile>
-      <id>x86_64</id>
-      <activation>
-        <os>
-          <arch>amd64</arch>
-        </os>
-      </activation>
-      <properties>
-        <native.arch>x86_64</native.arch>
-      </properties>
-    </profile>
     <profile>
       <!-- -Dtest=Name asks for that Java test alone. -->
       <id>one-java-test</id>

@@ -1,6 +1,8 @@
 # Compiles the CPU variants of OpenCL C kernels ahead of time, for the built-in device.
-execute_process(COMMAND "${CMAKE_C_COMPILER}" -dumpmachine OUTPUT_VARIABLE c_target OUTPUT_STRIP_TRAILING_WHITESPACE)
-set(GATUN_KERNEL_TARGET "${c_target}" CACHE STRING "The target triple of the kernels, for x86-64 or AArch64")
+if(NOT GATUN_KERNEL_TARGET)
+  execute_process(COMMAND "${CMAKE_C_COMPILER}" -dumpmachine
+    OUTPUT_VARIABLE GATUN_KERNEL_TARGET OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
 
 set(kernel_flags -x cl -cl-std=CL1.2 -cl-no-stdinc "--target=${GATUN_KERNEL_TARGET}"
   -Xclang -cl-ext=-all,+cl_khr_fp64,+cl_khr_fp16 -cl-fp32-correctly-rounded-divide-sqrt -ffp-contract=off

@@ -13,6 +13,7 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+include(Platform)
 include(Kernels)
 include(Warnings)
 
@@ -38,11 +39,7 @@ set_target_properties(gatun_host gatun_kernels PROPERTIES C_VISIBILITY_PRESET hi
 
 add_library(gatun SHARED)
 target_link_libraries(gatun PRIVATE gatun_host gatun_kernels)
-# nodelete: the pool's threads, the drivers' patched imports and the exit handler outlive any class loader.
-target_link_options(gatun PRIVATE "LINKER:-z,nodelete,-z,relro,-z,now,-z,noexecstack,--as-needed")
-if(NOT GATUN_SANITIZE)
-  target_link_options(gatun PRIVATE "LINKER:--no-undefined")
-endif()
+gatun_jar_library(gatun)
 
 if(GATUN_TESTS)
   add_executable(gatun_launch_latency

@@ -6,5 +6,6 @@ module io.gatun.bindings {
     exports io.gatun.bindings to
             io.gatun;
     exports io.gatun.bindings.loader to
-            io.gatun;
+            io.gatun,
+            io.gatun.imageio;
 }

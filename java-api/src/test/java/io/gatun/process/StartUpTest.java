@@ -21,6 +21,9 @@ class StartUpTest {
     /** A folder that not even root can write to. */
     private static final String READ_ONLY = "/proc/sys";
 
+    private static final String PLATFORMS =
+            "linux-x86_64, linux-aarch64, linux-x86_64-musl, windows-x86_64 and macos-aarch64";
+
     @TempDir
     Path folder;
 
@@ -62,13 +65,13 @@ class StartUpTest {
     @Test
     void unsupportedOperatingSystem() throws Exception {
         jvm.property("os.name", "FreeBSD");
-        assertRefused("does not support FreeBSD", "Linux");
+        assertRefused("for freebsd-", PLATFORMS);
     }
 
     @Test
     void unsupportedArchitecture() throws Exception {
         jvm.property("os.arch", "riscv64");
-        assertRefused("on riscv64", "x86-64 or AArch64");
+        assertRefused("for linux-riscv64", PLATFORMS);
     }
 
     @Test

@@ -1,111 +1,88 @@
 package io.gatun.bindings.loader;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.FileAlreadyExistsException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashSet;
 import java.util.Set;
 
 /**
- * Extracts {@code libgatun.so} from the jar, loads it for this class loader and removes the copy.
+ * Extracts a native library from its jar, and loads it for this module's class loader.
  *
- * <p>This runs at start-up, so the successful path avoids what is slow on first use: lambdas, {@code +} on strings,
- * and the {@code SecureRandom} behind {@code Files.createTempDirectory}.
+ * <p>This runs at start-up, so the successful path avoids what is slow on first use: lambdas, and the
+ * {@code SecureRandom} behind {@code Files.createTempDirectory}.
  */
 public final class NativeLibrary {
-    private static final String FILE_NAME = "libgatun.so";
     private static final String FOLDER_REMEDY =
             "Set -Dgatun.tmpdir=FOLDER to a writable folder on a file system that is not mounted noexec.";
 
-    private static boolean loaded;
+    private static final Set<String> LOADED = new HashSet<>();
 
     private NativeLibrary() {}
 
     /**
-     * Loads the library, unless that is already done. A call that failed may be repeated.
+     * Loads Gatun's host layer, as {@link #load(Class, String)} does.
      *
      * @throws UnsatisfiedLinkError naming the cause and the remedy
      */
-    public static synchronized void load() {
-        if (loaded) {
+    public static void load() {
+        load(NativeLibrary.class, "gatun");
+    }
+
+    /**
+     * Loads a library, unless that is already done. A call that failed may be repeated. The library's bindings belong
+     * in this module, since it is the one that users grant native access.
+     *
+     * @param neighbour a class whose package holds a folder for each platform, with the library in it
+     * @param name the library's name, without the system's prefix and extension
+     * @throws UnsatisfiedLinkError naming the cause and the remedy
+     */
+    public static synchronized void load(Class<?> neighbour, String name) {
+        if (LOADED.contains(name)) {
             return;
         }
-        String platform = platform();
-        Path parent = Path.of(System.getProperty("gatun.tmpdir", System.getProperty("java.io.tmpdir")))
-                .toAbsolutePath();
+        String platform = Platform.name();
+        String fileName = System.mapLibraryName(name);
+        File parent = new File(System.getProperty("gatun.tmpdir", System.getProperty("java.io.tmpdir")))
+                .getAbsoluteFile();
         // A relative name follows the class when a shaded jar relocates the package.
-        try (InputStream library =
-                NativeLibrary.class.getResourceAsStream(platform.concat("/").concat(FILE_NAME))) {
+        try (InputStream library = neighbour.getResourceAsStream(platform + "/" + fileName)) {
             if (library == null) {
                 throw new UnsatisfiedLinkError("This Gatun jar has no native library for " + platform
-                        + ". Build Gatun on that platform; when repackaging the jar, keep its " + FILE_NAME + ".");
+                        + ". Gatun supports " + Platform.RELEASED + ". A release has all five, and an ordinary build"
+                        + " only its own machine's; when repackaging a jar, keep its " + fileName + ".");
             }
-            extractAndLoad(library, parent);
-        } catch (IOException e) {
+            try (Extraction place = File.separatorChar == '\\'
+                    ? new WindowsExtraction(parent.toPath(), fileName)
+                    : new PosixExtraction(parent.toPath(), fileName)) {
+                Files.copy(library, place.file());
+                link(place.file(), parent);
+            }
+        } catch (IOException | InvalidPathException e) {
             throw failure(
                     "Cannot extract Gatun's native library: the temporary folder " + parent
                             + " is read-only, full or missing (" + e + "). " + FOLDER_REMEDY,
                     e);
         }
-        loaded = true;
-    }
-
-    private static String platform() {
-        String system = System.getProperty("os.name");
-        String architecture = System.getProperty("os.arch");
-        if ("Linux".equals(system)) {
-            if ("amd64".equals(architecture) || "x86_64".equals(architecture)) {
-                return "linux-x86_64";
-            }
-            if ("aarch64".equals(architecture)) {
-                return "linux-aarch64";
-            }
-        }
-        throw new UnsatisfiedLinkError("Gatun does not support " + system + " on " + architecture
-                + ". Run it on Linux for x86-64 or AArch64, in a container or virtual machine if need be.");
-    }
-
-    private static void extractAndLoad(InputStream library, Path parent) throws IOException {
-        Path folder = createPrivateFolder(parent);
-        Path file = folder.resolve(FILE_NAME);
-        try {
-            Files.copy(library, file);
-            link(file, parent);
-        } finally {
-            // A loaded library needs no name, so nothing is left behind even if the process is killed later.
-            Files.deleteIfExists(file);
-            Files.delete(folder);
-        }
-    }
-
-    /** The name need not be secret: creation is atomic, and fails on anything that someone else has put there. */
-    private static Path createPrivateFolder(Path parent) throws IOException {
-        Set<PosixFilePermission> ownerOnly = Set.of(
-                PosixFilePermission.OWNER_READ, PosixFilePermission.OWNER_WRITE, PosixFilePermission.OWNER_EXECUTE);
-        for (int attempt = 1; ; attempt++) {
-            Path folder = parent.resolve("gatun-".concat(Long.toHexString(System.nanoTime())));
-            try {
-                return Files.createDirectory(folder, PosixFilePermissions.asFileAttribute(ownerOnly));
-            } catch (FileAlreadyExistsException e) {
-                if (attempt == 100) {
-                    throw e;
-                }
-            }
-        }
+        LOADED.add(name);
     }
 
     @SuppressWarnings("restricted")
-    private static void link(Path file, Path parent) {
+    private static void link(Path file, File parent) {
         try {
             System.load(file.toString());
+            // A second hold that is never let go: the library's threads and exit handler outlive any class loader.
+            SymbolLookup.libraryLookup(file, Arena.global());
         } catch (UnsatisfiedLinkError e) {
             throw failure(
                     "Cannot load Gatun's native library (" + e.getMessage() + "). Either the temporary folder " + parent
-                            + " is mounted noexec, or the C library is musl or an older glibc than the jar was built"
-                            + " for. " + FOLDER_REMEDY,
+                            + " is mounted noexec or otherwise barred from running code, or the system is older than"
+                            + " the jar was built for. " + FOLDER_REMEDY,
                     e);
         }
     }

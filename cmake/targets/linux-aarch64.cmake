@@ -1,0 +1,6 @@
+set(GATUN_PLATFORM linux-aarch64)
+set(GATUN_KERNEL_TARGET aarch64-linux-gnu)
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+include("${CMAKE_CURRENT_LIST_DIR}/../Zig.cmake")
+gatun_use_zig(aarch64-linux-gnu.2.28)

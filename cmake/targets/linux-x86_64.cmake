@@ -1,0 +1,6 @@
+set(GATUN_PLATFORM linux-x86_64)
+set(GATUN_KERNEL_TARGET x86_64-linux-gnu)
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR x86_64)
+include("${CMAKE_CURRENT_LIST_DIR}/../Zig.cmake")
+gatun_use_zig(x86_64-linux-gnu.2.28)

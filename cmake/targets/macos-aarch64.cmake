@@ -1,0 +1,7 @@
+set(GATUN_PLATFORM macos-aarch64)
+set(GATUN_KERNEL_TARGET arm64-apple-macos11)
+set(CMAKE_SYSTEM_NAME Darwin)
+set(CMAKE_SYSTEM_PROCESSOR arm64)
+include("${CMAKE_CURRENT_LIST_DIR}/../Zig.cmake")
+gatun_use_zig(aarch64-macos.11.0)
+find_program(CMAKE_INSTALL_NAME_TOOL NAMES llvm-install-name-tool-19 llvm-install-name-tool REQUIRED)
