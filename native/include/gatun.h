@@ -201,6 +201,9 @@ void gatun_kernel_release(gatun_kernel *kernel);
 gatun_status gatun_kernel_binary(gatun_kernel *kernel, char *out, uint64_t capacity, uint64_t *bytes,
                                  gatun_error *error);
 
+/* A binary is only for contexts of the device that have the same key as the one that it came from. */
+uint64_t gatun_context_binary_key(gatun_context *context);
+
 #define GATUN_SPACE_PRIVATE 0
 #define GATUN_SPACE_GLOBAL 1
 #define GATUN_SPACE_CONSTANT 2

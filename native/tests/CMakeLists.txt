@@ -4,15 +4,29 @@ set_target_properties(gatun_shim PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_
 
 add_library(gatun_test_support OBJECT support.c)
 
-foreach(name IN ITEMS exit faults kernel launch lost memory order signals)
+foreach(name IN ITEMS exit faults guard kernel launch lost memory order pocl_cache sharing signals)
   add_executable(${name}_test ${name}_test.c)
   target_link_libraries(${name}_test PRIVATE gatun_test_support gatun gatun_shim)
   add_test(NAME ${name} COMMAND ${name}_test)
 endforeach()
 add_library(late_handler SHARED late_handler.c)
 target_link_libraries(exit_test PRIVATE late_handler)
+target_sources(pocl_cache_test PRIVATE ../src/core/error.c ../src/opencl/pocl_cache.c ../src/os/posix/environment.c)
+target_compile_definitions(sharing_test PRIVATE GATUN_LIBRARY="$<TARGET_FILE:gatun>")
+add_test(NAME kernel_nvidia COMMAND kernel_test nvidia)
+add_test(NAME launch_integrated COMMAND launch_test integrated)
+add_test(NAME sharing_nvidia COMMAND sharing_test nvidia)
 add_test(NAME memory_discrete COMMAND memory_test discrete)
 add_test(NAME signals_unguarded COMMAND signals_test unguarded)
+
+foreach(role IN ITEMS mock_compiler mock_driver mock_llvm mock_loader mock_profiler)
+  add_library(${role} SHARED mock_library.c)
+  target_compile_definitions(${role} PRIVATE ROLE=${role} IS_${role})
+  set_target_properties(${role} PROPERTIES LIBRARY_OUTPUT_DIRECTORY mocks)
+endforeach()
+set_target_properties(mock_llvm PROPERTIES OUTPUT_NAME LLVM-mock)
+set_target_properties(mock_loader PROPERTIES OUTPUT_NAME OpenCL SOVERSION 1)
+target_link_libraries(mock_driver PRIVATE mock_llvm)
 
 add_test(NAME launch_latency COMMAND gatun_launch_latency --samples 20
   --source "${CMAKE_CURRENT_SOURCE_DIR}/scale.cl" --kernel scale --options -DBIAS=1 --global 64,2 --local 16,1
@@ -33,3 +47,4 @@ if(GATUN_SANITIZE)
   set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT
     "ASAN_OPTIONS=use_sigaltstack=0:protect_shadow_gap=0;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/driver-leaks.txt")
 endif()
+set_property(TEST guard APPEND PROPERTY ENVIRONMENT "LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/mocks")

@@ -231,7 +231,8 @@ int main(void) {
 
     for (int64_t i = 0; shim_function(i)[0] != '\0'; i++) {
         (void)snprintf(error.message, sizeof error.message, "%s never failed", shim_function(i));
-        CHECK(has_failed[i]);
+        /* Only PoCL under its own name gets that call, which memory_test fails. */
+        CHECK(has_failed[i] || strcmp(shim_function(i), "clSetMemObjectDestructorCallback") == 0);
     }
     return 0;
 }

@@ -1,3 +1,4 @@
+#include "shim.h"
 #include "support.h"
 
 #include <pthread.h>
@@ -52,12 +53,22 @@ static void test_signatures(gatun_context *context) {
     FAILS(gatun_kernel_parameter(add, 3, &parameter, &error), GATUN_INVALID_ARGUMENT, "has 3");
 }
 
+static const char IN_SIXTEENS[] = "kernel __attribute__((reqd_work_group_size(16, 1, 1)))\n"
+                                  "void count(global int *in, global int *out, int first) {\n"
+                                  "    out[get_global_id(0)] = first + get_global_id(0);\n"
+                                  "}";
+
+static void expect_limit_under_a_reported_eight(gatun_context *context, uint64_t limit) {
+    gatun_build build = source_build(IN_SIXTEENS, "count");
+    gatun_kernel *kernel = NULL;
+    gatun_kernel_info info;
+    shim_limit_groups(8);
+    OK(gatun_kernel_build(context, &build, &kernel, &info, &error));
+    CHECK(info.max_group_size == limit);
+}
+
 static void test_a_binary_runs(gatun_context *context) {
-    gatun_build build = source_build("kernel __attribute__((reqd_work_group_size(16, 1, 1)))\n"
-                                     "void count(global int *in, global int *out, int first) {\n"
-                                     "    out[get_global_id(0)] = first + get_global_id(0);\n"
-                                     "}",
-                                     "count");
+    gatun_build build = source_build(IN_SIXTEENS, "count");
     gatun_kernel *kernel = NULL;
     gatun_kernel_info info;
     OK(gatun_kernel_build(context, &build, &kernel, &info, &error));
@@ -97,12 +108,19 @@ static void test_builds_do_not_use_the_callers_stack(gatun_context *context) {
     (void)pthread_attr_destroy(&small);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc > 1 && strcmp(argv[1], "nvidia") == 0) {
+        shim_pretend_nvidia();
+    }
     gatun_context *context = open_context(0);
-    test_failed_builds_say_why(context);
-    test_signatures(context);
-    test_a_binary_runs(context);
-    test_builds_do_not_use_the_callers_stack(context);
+    if (argc == 1) {
+        test_failed_builds_say_why(context);
+        test_signatures(context);
+        test_a_binary_runs(context);
+        test_builds_do_not_use_the_callers_stack(context);
+    }
+    /* NVIDIA's driver runs the groups that a kernel requires, whatever limit it reports. */
+    expect_limit_under_a_reported_eight(context, strstr(test_device()->platform, "NVIDIA") != NULL ? 16 : 8);
     close_last_context(context);
     return 0;
 }

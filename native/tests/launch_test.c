@@ -1,3 +1,4 @@
+#include "shim.h"
 #include "support.h"
 
 #include <sys/mman.h>
@@ -110,7 +111,10 @@ static void test_no_timing_is_lost(void) {
     CHECK(gatun_context_timings(context, timings, 1) == 0);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc > 1 && strcmp(argv[1], "integrated") == 0) {
+        shim_pretend_integrated();
+    }
     context = open_context(0);
     add = build_kernel(context, "add");
     test_inputs_and_kernel_may_be_released_while_queued();

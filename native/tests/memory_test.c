@@ -1,6 +1,10 @@
 #include "shim.h"
 #include "support.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
 static void test_copies_keep_their_order_across_queues(gatun_context *context) {
     gatun_buffer *in = new_buffer(context, GATUN_MEMORY_STAGING);
     gatun_buffer *out = new_buffer(context, GATUN_MEMORY_STAGING);
@@ -70,6 +74,52 @@ static void test_bad_requests_are_refused(gatun_context *context) {
     OK(expect_sequence(buffer, 3));
 }
 
+static void test_a_large_buffer_fails_cleanly(gatun_context *context) {
+    static const char *const calls[] = {"clCreateBuffer", "clSetMemObjectDestructorCallback"};
+    for (size_t i = 0; i < COUNT_OF(calls); i++) {
+        gatun_buffer *buffer = NULL;
+        shim_fail_call(calls[i], 1);
+        gatun_status status = gatun_buffer_create(context, GATUN_MEMORY_DEVICE, 4 << 20, 1, &buffer, &error);
+        CHECK(status == (shim_failed_call()[0] != '\0' ? GATUN_OUT_OF_MEMORY : GATUN_OK));
+    }
+    shim_fail_calls_from(0);
+}
+
+#ifndef GATUN_ADDRESS_SANITIZER /* It holds on to what is freed. */
+static int64_t resident_bytes(void) {
+    char line[128];
+    FILE *file = fopen("/proc/self/statm", "r");
+    CHECK(file != NULL && fgets(line, sizeof line, file) != NULL && fclose(file) == 0);
+    return strtoll(strchr(line, ' '), NULL, 10) * sysconf(_SC_PAGESIZE);
+}
+
+static void test_released_memory_goes_back_to_the_system(gatun_context *context, uint64_t memory) {
+    enum { LARGE = 10 << 20, WIDTH = 1024, PIXEL_BYTES = 16 };
+    gatun_buffer *buffers[8];
+    bool image = memory == GATUN_MEMORY_IMAGE_F32;
+    int64_t before = resident_bytes();
+    /* glibc learns from the first round to take such blocks from its heap, where anything above them keeps them. */
+    for (int round = 0; round < 2; round++) {
+        for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+            OK(gatun_buffer_create(context, memory, image ? WIDTH : LARGE, image ? LARGE / WIDTH / PIXEL_BYTES : 1,
+                                   &buffers[i], &error));
+            OK(gatun_buffer_zero(buffers[i], LARGE, &error));
+            gatun_buffer *kept = NULL;
+            OK(gatun_buffer_create(context, GATUN_MEMORY_DEVICE, 1 << 20, 1, &kept, &error));
+        }
+        /* The last of them are released with work queued on them. */
+        for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+            gatun_buffer_release(buffers[i]);
+        }
+        OK(gatun_context_finish(context, &error));
+    }
+    /* A driver may free them on a thread of its own. */
+    for (int waits = 0; resident_bytes() - before > 2 * LARGE; waits++) {
+        CHECK(waits < 1000 && usleep(10000) == 0);
+    }
+}
+#endif
+
 int main(int argc, char **argv) {
     if (argc > 1 && strcmp(argv[1], "discrete") == 0) {
         shim_pretend_discrete();
@@ -79,6 +129,13 @@ int main(int argc, char **argv) {
     test_offsets_and_partial_zeroing(context);
     test_images_are_zeroed(context);
     test_bad_requests_are_refused(context);
+    test_a_large_buffer_fails_cleanly(context);
+#ifndef GATUN_ADDRESS_SANITIZER
+    if (argc == 1) {
+        test_released_memory_goes_back_to_the_system(context, GATUN_MEMORY_DEVICE);
+        test_released_memory_goes_back_to_the_system(context, GATUN_MEMORY_IMAGE_F32);
+    }
+#endif
     close_last_context(context);
     return 0;
 }

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { FAULT = CL_OUT_OF_RESOURCES, MAX_REFERENCES = 1 << 14 };
 
@@ -27,7 +28,11 @@ static fault call_fault = {.first = ""};
 static fault command_fault = {.first = ""};
 static int64_t calls;
 static bool discrete;
+static bool integrated;
 static bool nvidia;
+static _Atomic int64_t builds;
+static void (*build_task)(void);
+static size_t group_limit = SIZE_MAX;
 static bool unwatched_failure; /* of a command without an event */
 static bool hold_next;
 static cl_event hold;
@@ -115,8 +120,24 @@ int64_t shim_calls(void) {
     return calls;
 }
 
+int64_t shim_builds(void) {
+    return builds;
+}
+
+void shim_during_builds(void (*task)(void)) {
+    build_task = task;
+}
+
+void shim_limit_groups(int64_t items) {
+    group_limit = (size_t)items;
+}
+
 void shim_pretend_discrete(void) {
     discrete = true;
+}
+
+void shim_pretend_integrated(void) {
+    integrated = true;
 }
 
 void shim_pretend_nvidia(void) {
@@ -238,22 +259,18 @@ static cl_int enqueued(cl_int code, const cl_event *event, bool failed) {
     }
 
 /* clang-format off */
-PLAIN(BuildProgram, (cl_program program, cl_uint count, const cl_device_id *ids, const char *options,
-                     void (*notify)(cl_program, void *), void *data), program, count, ids, options, notify, data)
 PLAIN(Flush, (cl_command_queue queue), queue)
 PLAIN(GetDeviceIDs, (cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *ids, cl_uint *count),
       platform, type, room, ids, count)
 PLAIN(GetEventProfilingInfo, (cl_event event, ANSWER), event, what, room, out, size)
 PLAIN(GetKernelArgInfo, (cl_kernel kernel, cl_uint index, ANSWER), kernel, index, what, room, out, size)
 PLAIN(GetKernelInfo, (cl_kernel kernel, ANSWER), kernel, what, room, out, size)
-PLAIN(GetKernelWorkGroupInfo, (cl_kernel kernel, cl_device_id id, ANSWER), kernel, id, what, room, out, size)
 PLAIN(GetPlatformIDs, (cl_uint room, cl_platform_id *ids, cl_uint *count), room, ids, count)
 PLAIN(GetProgramBuildInfo, (cl_program program, cl_device_id id, ANSWER), program, id, what, room, out, size)
 PLAIN(GetProgramInfo, (cl_program program, ANSWER), program, what, room, out, size)
+PLAIN(SetMemObjectDestructorCallback, (cl_mem buffer, void (*notify)(cl_mem, void *), void *data), buffer, notify, data)
 PLAIN(SetKernelArg, (cl_kernel kernel, cl_uint index, size_t bytes, const void *value), kernel, index, bytes, value)
 
-CREATE(cl_mem, CreateBuffer, (cl_context context, cl_mem_flags flags, size_t bytes, void *host, cl_int *code),
-       context, flags, bytes, host)
 CREATE(cl_command_queue, CreateCommandQueue, (cl_context context, cl_device_id id, cl_bitfield flags, cl_int *code),
        newest_context = context, id, flags)
 CREATE(cl_context, CreateContext, (const cl_context_properties *properties, cl_uint count, const cl_device_id *ids,
@@ -291,10 +308,54 @@ ENQUEUE(EnqueueWriteBuffer, (cl_command_queue queue, cl_mem to, cl_bool blocks, 
                              const void *from, EVENTS), to, blocks, offset, bytes, from)
 /* clang-format on */
 
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *ids, const char *options,
+                      void (*notify)(cl_program, void *), void *data) {
+    builds++;
+    if (build_task != NULL) {
+        build_task();
+    }
+    return CALL_FAILS() ? FAULT : real.BuildProgram(program, count, ids, options, notify, data);
+}
+
+/* It writes the first byte's own value, through the system so that a refusal is no crash. */
+static bool is_writable(void *address) {
+    int ends[2];
+    if (pipe(ends) != 0) {
+        die("no pipe");
+    }
+    bool writable = write(ends[1], address, 1) == 1 && read(ends[0], address, 1) == 1;
+    (void)close(ends[0]);
+    (void)close(ends[1]);
+    return writable;
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host, cl_int *code) {
+    bool stays = (flags & CL_MEM_READ_ONLY) != 0 && (flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_READ_ONLY)) != 0;
+    if (CALL_FAILS() || (integrated && host != NULL && !stays && !is_writable(host))) {
+        return refuse(code);
+    }
+    return created(real.CreateBuffer(context, flags, bytes, host, code));
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id id, ANSWER) {
+    cl_int code = CALL_FAILS() ? FAULT : real.GetKernelWorkGroupInfo(kernel, id, what, room, out, size);
+    if (code == CL_SUCCESS && what == CL_KERNEL_WORK_GROUP_SIZE && *(size_t *)out > group_limit) {
+        *(size_t *)out = group_limit;
+    }
+    return code;
+}
+
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *origin,
                               const size_t *global, const size_t *local, EVENTS) {
     if (CALL_FAILS()) {
         return FAULT;
+    }
+    size_t group = 1;
+    for (cl_uint axis = 0; axis < dimensions && local != NULL; axis++) {
+        group *= local[axis];
+    }
+    if (group > group_limit) {
+        return CL_INVALID_WORK_GROUP_SIZE;
     }
     if (hold_next) {
         hold_next = false;
@@ -380,10 +441,10 @@ cl_int clWaitForEvents(cl_uint count, const cl_event *events) {
 
 cl_int clGetDeviceInfo(cl_device_id id, ANSWER) {
     cl_int code = CALL_FAILS() ? FAULT : real.GetDeviceInfo(id, what, room, out, size);
-    if (code == CL_SUCCESS && discrete && what == CL_DEVICE_TYPE) {
+    if (code == CL_SUCCESS && (discrete || integrated) && what == CL_DEVICE_TYPE) {
         *(cl_device_type *)out = CL_DEVICE_TYPE_GPU;
-    } else if (code == CL_SUCCESS && discrete && what == CL_DEVICE_HOST_UNIFIED_MEMORY) {
-        *(cl_bool *)out = CL_FALSE;
+    } else if (code == CL_SUCCESS && (discrete || integrated) && what == CL_DEVICE_HOST_UNIFIED_MEMORY) {
+        *(cl_bool *)out = integrated;
     }
     return code;
 }

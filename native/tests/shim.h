@@ -28,12 +28,25 @@ int64_t shim_live_references(void);
 /* All calls so far. */
 int64_t shim_calls(void);
 
+/* The calls of clBuildProgram so far. */
+int64_t shim_builds(void);
+
+/* Makes each clBuildProgram start by calling `task`, unless that is NULL. */
+void shim_during_builds(void (*task)(void));
+
+/* Gives every kernel a limit on its groups that is below the device's, and refuses larger launches. */
+void shim_limit_groups(int64_t items);
+
 /* Keeps the next launch from starting until shim_resume. */
 void shim_hold_next_launch(void);
 void shim_resume(void);
 
 /* Describes every device as a GPU with memory of its own. It must precede the listing of devices. */
 void shim_pretend_discrete(void);
+
+/* Describes every device as a GPU that shares the host's memory, and refuses read-only pages where Intel's do. It must
+ * precede the listing of devices. */
+void shim_pretend_integrated(void);
 
 /* Names every platform NVIDIA, whose lone launches get no event. It must precede the listing of devices. */
 void shim_pretend_nvidia(void);

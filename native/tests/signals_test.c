@@ -1,3 +1,4 @@
+#include "shim.h"
 #include "support.h"
 
 #include <pthread.h>
@@ -20,6 +21,10 @@ static void expect_our_handlers(void) {
     }
 }
 
+static void start_profiler(void) {
+    CHECK(sigaction(SIGPROF, &(struct sigaction){.sa_handler = handler}, NULL) == 0);
+}
+
 static void *watch(void *unused) {
     while (!done) {
         expect_our_handlers();
@@ -27,7 +32,8 @@ static void *watch(void *unused) {
     return unused;
 }
 
-/* With the guard the handlers never change. Without it they are back after each call. */
+/* With the guard the handlers never change. Without it they are back after each call. One that somebody else
+ * sets meanwhile stays. */
 int main(int argc, char **argv) {
     bool guarded = argc < 2 || strcmp(argv[1], "unguarded") != 0;
     struct sigaction ours = {.sa_handler = handler};
@@ -45,10 +51,12 @@ int main(int argc, char **argv) {
     gatun_context *context = open_context(0);
     expect_our_handlers();
     gatun_buffer *out = new_buffer(context, GATUN_MEMORY_DEVICE);
+    shim_during_builds(start_profiler);
     OK(queue_add(build_kernel(context, "add"), NULL, out, 4));
     OK(expect_sequence(out, 4));
     close_last_context(context);
     expect_our_handlers();
+    CHECK(signal(SIGPROF, SIG_DFL) == handler);
 
     done = true;
     CHECK(!guarded || pthread_join(watcher, NULL) == 0);

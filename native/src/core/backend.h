@@ -10,6 +10,7 @@
 struct gatun_context {
     const struct backend *backend;
     const gatun_device_info *device; /* lives as long as the process */
+    uint64_t binary_key;
 
     /* Guards what follows, and what the back end adds. It is never held during a wait. */
     mutex lock;

@@ -59,6 +59,10 @@ gatun_status gatun_context_finish(gatun_context *context, gatun_error *error) {
     return context->backend->context_finish != NULL ? context->backend->context_finish(context, error) : GATUN_OK;
 }
 
+uint64_t gatun_context_binary_key(gatun_context *context) {
+    return context->binary_key;
+}
+
 uint64_t gatun_context_timings(gatun_context *context, gatun_timing *out, uint64_t capacity) {
     timings *store = &context->timings;
     uint64_t count = 0;

@@ -5,27 +5,76 @@
 #include "opencl/failure.h"
 #include "opencl/queue.h"
 #include "opencl/transfer.h"
+#include "os/memory.h"
+
+#include <stdlib.h>
+
+/* PoCL takes memory from malloc, and glibc keeps freed blocks of up to 32 MB. From this size on we supply it. */
+enum { SUPPLIED_BYTES = 2 << 20 };
 
 static gatun_status check_allocation(gatun_error *error, const char *call, cl_int code) {
     gatun_status status = error_check(error, call, code);
     return code == CL_OUT_OF_RESOURCES ? GATUN_OUT_OF_MEMORY : status;
 }
 
-static gatun_status create_handle(gatun_buffer *buffer, gatun_error *error) {
+static gatun_status create_handle(gatun_buffer *buffer, cl_mem_flags place, void *block, gatun_error *error) {
     const gatun_context *context = buffer->context;
-    /* Without ALLOC_HOST_PTR, PoCL allocates at the first launch, and aborts if it cannot. */
-    bool on_host = buffer->memory == GATUN_MEMORY_STAGING || context_has(context, GATUN_DEVICE_SHARES_HOST_MEMORY);
-    cl_mem_flags flags = CL_MEM_READ_WRITE | (on_host ? CL_MEM_ALLOC_HOST_PTR : 0);
+    cl_mem_flags flags = CL_MEM_READ_WRITE | place;
     cl_int code = CL_SUCCESS;
     if (!buffer_is_image(buffer)) {
-        STATE(buffer)->handle = cl.CreateBuffer(STATE(context)->handle, flags, buffer->bytes, NULL, &code);
+        STATE(buffer)->handle = cl.CreateBuffer(STATE(context)->shared->handle, flags, buffer->bytes, block, &code);
         return check_allocation(error, "clCreateBuffer", code);
     }
     cl_image_format format = {CL_RGBA, buffer->memory == GATUN_MEMORY_IMAGE_F32 ? CL_FLOAT : CL_HALF_FLOAT};
     cl_image_desc shape = {
         .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = buffer->width, .image_height = buffer->height};
-    STATE(buffer)->handle = cl.CreateImage(STATE(context)->handle, flags, &format, &shape, NULL, &code);
+    STATE(buffer)->handle = cl.CreateImage(STATE(context)->shared->handle, flags, &format, &shape, block, &code);
     return check_allocation(error, "clCreateImage", code);
+}
+
+typedef struct supply {
+    void *block;
+    size_t bytes;
+} supply;
+
+static void CL_CALLBACK free_supply(cl_mem unused, void *argument) {
+    (void)unused;
+    supply *memory = argument;
+    if (memory->block != NULL) {
+        memory_free(memory->block, memory->bytes);
+    }
+    free(memory);
+}
+
+static gatun_status create_supplied(gatun_buffer *buffer, gatun_error *error) {
+    supply *memory = malloc(sizeof *memory);
+    if (memory == NULL) {
+        return error_no_host_memory(error);
+    }
+    *memory = (supply){memory_allocate(buffer->bytes), buffer->bytes};
+    gatun_status status = memory->block != NULL ? create_handle(buffer, CL_MEM_USE_HOST_PTR, memory->block, error)
+                                                : error_no_host_memory(error);
+    if (status == GATUN_OK) {
+        /* Queued work may use it after its release. */
+        cl_int code = cl.SetMemObjectDestructorCallback(STATE(buffer)->handle, free_supply, memory);
+        if (code == CL_SUCCESS) {
+            return GATUN_OK;
+        }
+        (void)cl.ReleaseMemObject(STATE(buffer)->handle);
+        status = check_allocation(error, "clSetMemObjectDestructorCallback", code);
+    }
+    free_supply(NULL, memory);
+    return status;
+}
+
+static gatun_status allocate(gatun_buffer *buffer, gatun_error *error) {
+    if (STATE(buffer->context)->device->is_pocl_cpu && buffer->bytes >= SUPPLIED_BYTES) {
+        return create_supplied(buffer, error);
+    }
+    /* Without ALLOC_HOST_PTR, PoCL allocates at the first launch, and aborts if it cannot. */
+    bool on_host =
+        buffer->memory == GATUN_MEMORY_STAGING || context_has(buffer->context, GATUN_DEVICE_SHARES_HOST_MEMORY);
+    return create_handle(buffer, on_host ? CL_MEM_ALLOC_HOST_PTR : 0, NULL, error);
 }
 
 /* A discrete GPU's driver allocates on first use. This use stays out of the ring, as its failure spoils nothing. */
@@ -53,7 +102,7 @@ static gatun_status pin(gatun_buffer *buffer, gatun_error *error) {
 
 gatun_status opencl_buffer_create(gatun_buffer *buffer, gatun_error *error) {
     exit_gate_enter();
-    gatun_status status = create_handle(buffer, error);
+    gatun_status status = allocate(buffer, error);
     if (status == GATUN_OK) {
         if (buffer->memory == GATUN_MEMORY_STAGING) {
             status = pin(buffer, error);

@@ -6,30 +6,32 @@
 #include "opencl/queue.h"
 #include "os/signals.h"
 
-static gatun_status open_device(gatun_context *context, gatun_error *error) {
-    bool profile = context->timings.ring != NULL;
-    const device *entry = STATE(context)->device;
-    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)entry->platform, 0};
+static gatun_status open_queues(gatun_context *context, gatun_error *error) {
+    shared_context *shared = STATE(context)->shared;
+    cl_command_queue_properties flags = context->timings.ring != NULL ? CL_QUEUE_PROFILING_ENABLE : 0;
+    STATE(context)->queues[QUEUE_COMPUTE].handle = shared->compute;
     cl_int code = CL_SUCCESS;
-    STATE(context)->handle = cl.CreateContext(properties, 1, &entry->id, NULL, NULL, &code);
-    gatun_status status = error_check(error, "clCreateContext", code);
-    for (queue_id id = 0; id < QUEUE_COUNT && status == GATUN_OK; id++) {
-        STATE(context)->queues[id].handle =
-            cl.CreateCommandQueue(STATE(context)->handle, entry->id, profile ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
-        status = error_check(error, "clCreateCommandQueue", code);
+    for (queue_id id = 0; id < QUEUE_COUNT && code == CL_SUCCESS; id++) {
+        queue *line = &STATE(context)->queues[id];
+        if (line->handle == NULL) {
+            line->handle = cl.CreateCommandQueue(shared->handle, shared->device->id, flags, &code);
+        }
     }
-    return status;
+    if (code != CL_SUCCESS) {
+        shared->failed = true;
+    }
+    return error_check(error, "clCreateCommandQueue", code);
 }
 
 static void destroy(gatun_context *context) {
+    shared_context *shared = STATE(context)->shared;
     for (queue_id id = 0; id < QUEUE_COUNT; id++) {
-        if (STATE(context)->queues[id].handle != NULL) {
-            (void)cl.ReleaseCommandQueue(STATE(context)->queues[id].handle);
+        cl_command_queue handle = STATE(context)->queues[id].handle;
+        if (handle != NULL && handle != shared->compute) {
+            (void)cl.ReleaseCommandQueue(handle);
         }
     }
-    if (STATE(context)->handle != NULL) {
-        (void)cl.ReleaseContext(STATE(context)->handle);
-    }
+    shared_leave(shared);
 }
 
 gatun_status opencl_context_create(gatun_context *context, uint64_t index, uint64_t threads, gatun_error *error) {
@@ -41,13 +43,17 @@ gatun_status opencl_context_create(gatun_context *context, uint64_t index, uint6
     context->device = &STATE(context)->device->info;
 
     exit_gate_enter();
-    signals_save();
-    status = open_device(context, error);
-    signals_restore();
+    signals_mend();
+    status = shared_join(STATE(context)->device, &STATE(context)->shared, error);
+    if (status == GATUN_OK) {
+        context->binary_key = STATE(context)->shared->queue_number;
+        status = open_queues(context, error);
+    }
+    signals_mend();
     exit_gate_arm();
     if (status == GATUN_OK) {
         exit_gate_watch(context);
-    } else {
+    } else if (STATE(context)->shared != NULL) {
         destroy(context);
     }
     exit_gate_leave();

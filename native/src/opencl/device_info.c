@@ -146,7 +146,18 @@ static gatun_status check_usable(inquiry *about, const char *name) {
     if (!ready) {
         return FAIL(about->error, GATUN_NO_DEVICE, "%s is unavailable or has no compiler. Reinstall its driver.", name);
     }
-    return diagnose_device(&about->device->info, about->error);
+    return about->device->is_pocl_cpu ? diagnose_pocl(about->error) : GATUN_OK;
+}
+
+static void note_quirks(inquiry *about, device *entry) {
+    char version[GATUN_NAME_BYTES] = "";
+    ask_text(about, (info_subject){.device = entry->id}, CL_DRIVER_VERSION, version, sizeof version);
+    bool is_nvidia = strstr(entry->info.platform, "NVIDIA") != NULL;
+    entry->finish_reports_faults = is_nvidia;
+    entry->understates_groups = is_nvidia;
+    entry->is_pocl_cpu =
+        strcmp(entry->info.platform, POCL_PLATFORM) == 0 && (entry->info.features & GATUN_DEVICE_CPU) != 0;
+    entry->one_queue_per_program = entry->is_pocl_cpu && strtol(version, NULL, 10) < 7;
 }
 
 gatun_status device_describe(device *entry, gatun_error *error) {
@@ -163,7 +174,7 @@ gatun_status device_describe(device *entry, gatun_error *error) {
     ask_limits(&about, info);
     find_pci_address(entry, extensions);
     find_uuid(entry, extensions);
-    entry->finish_reports_faults = strstr(info->platform, "NVIDIA") != NULL;
+    note_quirks(&about, entry);
     free(extensions);
     return check_usable(&about, info->name);
 }

@@ -4,11 +4,17 @@
 
 #include "opencl/loader.h"
 
+enum { MAX_DEVICES = 64 };
+
 typedef struct device {
+    size_t index;
     cl_platform_id platform;
     cl_device_id id;
     gatun_device_info info;
     bool finish_reports_faults; /* clFinish fails after a kernel has; OpenCL promises that only of its event */
+    bool understates_groups;    /* it gives each kernel a limit of 256, even one that it compiled for more */
+    bool is_pocl_cpu;
+    bool one_queue_per_program; /* see opencl/shared.h */
 } device;
 
 /* Fills in entry->info. A device that Gatun cannot use is GATUN_NO_DEVICE, with the reason. */

@@ -4,26 +4,32 @@
 #include "opencl/diagnosis.h"
 #include "opencl/entries.h"
 #include "opencl/exit_gate.h"
+#include "opencl/pocl_cache.h"
+#include "os/guard.h"
 #include "os/library.h"
 #include "os/process_lock.h"
-#include "os/signal_guard.h"
 #include "os/signals.h"
 #include "os/thread.h"
 #include "os/vendors.h"
 
-enum { MAX_PLATFORMS = 32, MAX_DEVICES = 64, PLATFORM_NOT_FOUND = -1001 };
+enum { MAX_PLATFORMS = 32, PLATFORM_NOT_FOUND = -1001 };
 
 static mutex lock = MUTEX_INITIALIZER;
 static device listed[MAX_DEVICES];
 static size_t device_count;
 
-static void guard_driver(const char *name, void *unused) {
+static void adopt_if_open(const char *name, void *unused) {
     (void)unused;
-    void *library = library_open(name);
-    if (library != NULL) {
-        signal_guard_install(library);
-        exit_gate_precede(library);
-    }
+    guard_adopt(library_if_open(name));
+}
+
+/* The guard follows the loader to the drivers that it opens. The others were open before, or the guard is off. */
+static cl_int list_platforms(cl_platform_id platforms[MAX_PLATFORMS], cl_uint *count) {
+    guard_adopt_at((uintptr_t)cl.GetPlatformIDs);
+    vendors_each(adopt_if_open, NULL);
+    cl_int code = cl.GetPlatformIDs(MAX_PLATFORMS, platforms, count);
+    vendors_each(adopt_if_open, NULL);
+    return code == CL_SUCCESS && *count == 0 ? PLATFORM_NOT_FOUND : code;
 }
 
 /* One broken driver must not hide the others' devices, so its failure is only noted in `reason`. */
@@ -37,6 +43,7 @@ static void add_devices(cl_platform_id platform, gatun_error *reason) {
     }
     for (cl_uint i = 0; i < count && i < MAX_DEVICES && device_count < MAX_DEVICES; i++) {
         device *entry = &listed[device_count];
+        entry->index = device_count;
         entry->platform = platform;
         entry->id = ids[i];
         if (device_describe(entry, reason) == GATUN_OK) {
@@ -50,20 +57,27 @@ static gatun_status discover(uint64_t flags, gatun_error *error) {
     if (status != GATUN_OK) {
         return diagnose_has_driver() ? status : GATUN_NO_DRIVER;
     }
+    pocl_cache_locate();
     if ((flags & GATUN_LIST_NO_SIGNAL_GUARD) == 0) {
-        vendors_each(guard_driver, NULL);
+        static const guard_rules rules = {.first_at_exit = exit_gate_close, .hides = pocl_cache_discards};
+        guard_enable(&rules);
     }
 
     status = GATUN_NO_DEVICE;
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
     gatun_error reason = {""};
-    cl_int code = cl.GetPlatformIDs(MAX_PLATFORMS, platforms, &count);
-    if (code == PLATFORM_NOT_FOUND || (code == CL_SUCCESS && count == 0)) {
+    cl_int code = list_platforms(platforms, &count);
+    void *system_loader = code == PLATFORM_NOT_FOUND ? vendors_system_loader() : NULL;
+    if (system_loader != NULL && opencl_bind(system_loader, &reason) == GATUN_OK) {
+        code = list_platforms(platforms, &count);
+    }
+    if (code == PLATFORM_NOT_FOUND) {
         diagnose_no_platform(&reason);
         status = diagnose_has_driver() ? status : GATUN_NO_DRIVER;
     } else if (error_check(&reason, "clGetPlatformIDs", code) == GATUN_OK) {
         for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++) {
+            guard_adopt_platform(platforms[i]);
             add_devices(platforms[i], &reason);
         }
     }
@@ -78,9 +92,9 @@ gatun_status opencl_devices_list(uint64_t flags, gatun_device_info *devices, uin
     if (device_count == 0) {
         /* Drivers crash when two threads start them at once. */
         int held = process_lock();
-        signals_save();
+        signals_mend();
         status = discover(flags, error);
-        signals_restore();
+        signals_mend();
         process_unlock(held);
         exit_gate_arm();
     }

@@ -2,14 +2,22 @@
 
 #include "opencl/codes.h"
 #include "opencl/info_text.h"
+#include "opencl/pocl_cache.h"
 #include "os/environment.h"
+#include "os/guard.h"
 #include "os/library.h"
 #include "os/vendors.h"
 
-#include <stdio.h>
 #include <string.h>
 
-static const char POCL[] = "Portable Computing Language";
+/* Loading alone can make a driver set signal handlers. */
+static bool loads(const char *name) {
+    void *library = library_open(name);
+    if (library != NULL) {
+        guard_adopt(library);
+    }
+    return library != NULL;
+}
 
 typedef struct survey {
     size_t registered;
@@ -23,11 +31,16 @@ static void inspect_registered(const char *library, void *state) {
     if (drivers->broken) {
         return;
     }
-    if (library_open(library) == NULL) {
+    if (!loads(library)) {
         drivers->broken = true;
         error_format(drivers->error,
                      "The registered driver %s does not load: %s. Reinstall it, or correct its .icd file in %s.",
                      library, library_failure(), vendors_location());
+    } else if (environment_value("OCL_ICD_VENDORS") == NULL && vendors_system_loader() == NULL) {
+        error_format(drivers->error,
+                     "The OpenCL loader is not the system's, and lists no platform although %s is registered. Loaders "
+                     "from conda and NixOS read a folder of their own: set OCL_ICD_VENDORS to %s.",
+                     library, vendors_location());
     } else {
         error_format(drivers->error,
                      "The registered driver %s offers no platform. Check that its hardware is visible to this process "
@@ -39,7 +52,7 @@ static void inspect_registered(const char *library, void *state) {
 static const char *find_unregistered(void) {
     static const char *const known[] = {"libnvidia-opencl.so.1", "libamdocl64.so", "libintelocl.so", "libpocl.so.2"};
     for (size_t i = 0; i < COUNT_OF(known); i++) {
-        if (library_open(known[i]) != NULL) {
+        if (loads(known[i])) {
             return known[i];
         }
     }
@@ -72,53 +85,27 @@ void diagnose_no_platform(gatun_error *error) {
     }
 }
 
-static void find_pocl_cache(char path[PATH_BYTES]) {
-    static const struct {
-        const char *variable;
-        const char *suffix;
-    } places[] = {{"POCL_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/pocl/kcache"}, {"HOME", "/.cache/pocl/kcache"}};
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        const char *folder = environment_value(places[i].variable);
-        if (folder != NULL) {
-            (void)snprintf(path, PATH_BYTES, "%s%s", folder, places[i].suffix);
-            return;
-        }
-    }
-    (void)snprintf(path, PATH_BYTES, "/tmp/pocl/kcache");
-}
-
 void diagnose_empty_platform(cl_platform_id platform, cl_int code, gatun_error *error) {
     char name[GATUN_NAME_BYTES];
     if (info_text_into((info_subject){.platform = platform}, CL_PLATFORM_NAME, name, sizeof name, error) != GATUN_OK) {
         return;
     }
-    if (strcmp(name, POCL) != 0) {
+    if (strcmp(name, POCL_PLATFORM) != 0) {
         error_format(error,
                      "The platform %s lists no device: clGetDeviceIDs gave %s (%d). Check that its hardware is visible "
                      "to this process, or install pocl-opencl-icd for the CPU.",
                      name, error_code_name(code), code);
         return;
     }
-    char cache[PATH_BYTES];
-    find_pocl_cache(cache);
     error_format(error,
                  "PoCL lists no device: clGetDeviceIDs gave %s (%d). It does so when it cannot write its cache, %s, as "
                  "under an unwritable HOME. Set POCL_CACHE_DIR to a writable folder.",
-                 error_code_name(code), code, cache);
+                 error_code_name(code), code, pocl_cache_folder());
 }
 
-gatun_status diagnose_device(const gatun_device_info *info, gatun_error *error) {
-    if (strcmp(info->platform, POCL) != 0 || (info->features & GATUN_DEVICE_CPU) == 0) {
-        return GATUN_OK;
-    }
-    /* A cache that exists lets PoCL start, and then every build fails with an empty log. */
-    char cache[PATH_BYTES];
-    find_pocl_cache(cache);
-    if (environment_is_read_only(cache)) {
-        return FAIL(
-            error, GATUN_NO_DEVICE,
-            "PoCL cannot write its cache, %s, as under an unwritable HOME. Set POCL_CACHE_DIR to a writable folder.",
-            cache);
+gatun_status diagnose_pocl(gatun_error *error) {
+    if (pocl_cache_check_build(error) != GATUN_OK) {
+        return GATUN_NO_DEVICE;
     }
     if (!environment_has_program("ld")) {
         return FAIL(error, GATUN_NO_DEVICE,

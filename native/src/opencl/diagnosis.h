@@ -4,6 +4,8 @@
 
 #include "opencl/loader.h"
 
+#define POCL_PLATFORM "Portable Computing Language"
+
 /* Whether any driver is registered, or is installed under a well-known name. */
 bool diagnose_has_driver(void);
 
@@ -13,7 +15,7 @@ void diagnose_no_platform(gatun_error *error);
 /* The platform lists no device: clGetDeviceIDs gave `code`. */
 void diagnose_empty_platform(cl_platform_id platform, cl_int code, gatun_error *error);
 
-/* Refuses a device whose driver would fail or abort the process later. */
-gatun_status diagnose_device(const gatun_device_info *info, gatun_error *error);
+/* Refuses PoCL's CPU device if it would fail or abort the process later. */
+gatun_status diagnose_pocl(gatun_error *error);
 
 #endif

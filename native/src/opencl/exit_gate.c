@@ -1,9 +1,9 @@
 #include "opencl/exit_gate.h"
 
 #include "opencl/queue.h"
-#include "os/exit_handlers.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 
 /* The wait is bounded, so that a kernel that never ends cannot keep the process alive. */
 enum { PATIENCE_MILLISECONDS = 20000, MAX_REGISTRATIONS = 256 };
@@ -28,7 +28,7 @@ void exit_gate_leave(void) {
     inside--;
 }
 
-static void close_gate(void) {
+void exit_gate_close(void) {
     if (atomic_exchange(&closed, true)) {
         return;
     }
@@ -52,12 +52,8 @@ void exit_gate_arm(void) {
     /* Handlers run newest first and cannot be removed. Drivers register theirs early on. */
     if (registrations < MAX_REGISTRATIONS) {
         registrations++;
-        exit_handler_add(close_gate);
+        (void)atexit(exit_gate_close);
     }
-}
-
-void exit_gate_precede(void *driver) {
-    exit_handler_keep_first(driver, close_gate);
 }
 
 void exit_gate_watch(gatun_context *context) {

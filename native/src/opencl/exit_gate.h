@@ -13,8 +13,8 @@ void exit_gate_leave(void);
 /* Puts the gate ahead of the exit handlers that drivers have registered so far. */
 void exit_gate_arm(void);
 
-/* Keeps the gate ahead of those that this library registers from now on, even in the middle of a compilation. */
-void exit_gate_precede(void *driver);
+/* The exit handler itself. */
+void exit_gate_close(void);
 
 /* At exit, a watched context is drained and then stays locked. Both are called inside the gate. */
 void exit_gate_watch(gatun_context *context);

@@ -10,6 +10,7 @@ static const char *const COMMAND_NAMES[] = {
 
 void failure_of_command(gatun_context *context, const pending_command *command, const char *call, cl_int code) {
     failures *state = &STATE(context)->failures;
+    STATE(context)->shared->failed = true;
     /* The commands that were queued behind a failed one often fail with it. */
     bool is_new = command->serial < state->spoiled_from || command->serial > state->spoiled_to;
     for (list *link = context->buffers.next; link != &context->buffers; link = link->next) {

@@ -1,20 +1,32 @@
 /* A launch on the caller's memory, which is the device's only for the duration of one call. */
 #include "opencl/codes.h"
 #include "opencl/entries.h"
+#include "opencl/exit_gate.h"
 #include "opencl/failure.h"
 #include "opencl/launch.h"
 #include "opencl/queue.h"
 #include "opencl/transfer.h"
 
-static gatun_status wrap(gatun_context *context, host_slot memory, buffer_state *slot, gatun_error *error) {
-    /* READ_WRITE even for inputs: Intel's runtime copies a READ_ONLY buffer unless it is aligned to 128 bytes. */
-    cl_int code = CL_SUCCESS;
-    slot->handle = cl.CreateBuffer(STATE(context)->handle, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, memory.bytes,
-                                   memory.address, &code);
-    if (slot->handle != NULL) {
-        slot->base = (gatun_buffer){.context = context, .bytes = memory.bytes};
-        list_add(&context->buffers, &slot->base.link);
+static bool is_written(const gatun_launch *launch, size_t slot) {
+    bool written = false;
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        const gatun_argument *argument = &launch->arguments[i];
+        written |= argument->kind == GATUN_ARGUMENT_HOST && argument->offset == slot &&
+                   (argument->access & GATUN_ACCESS_WRITE) != 0;
     }
+    return written;
+}
+
+static gatun_status wrap(gatun_context *context, host_slot memory, bool written, buffer_state *slot,
+                         gatun_error *error) {
+    /* An input's pages may be read-only, which Intel's GPUs accept only if neither kernels nor the host can write to
+     * the buffer. But Intel's CPU runtime copies a READ_ONLY buffer unless it is aligned to 128 bytes. */
+    cl_mem_flags access = written || context_has(context, GATUN_DEVICE_CPU) ? CL_MEM_READ_WRITE
+                                                                            : CL_MEM_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
+    cl_int code = CL_SUCCESS;
+    slot->base = (gatun_buffer){.context = context, .bytes = memory.bytes};
+    slot->handle = cl.CreateBuffer(STATE(context)->shared->handle, access | CL_MEM_USE_HOST_PTR, memory.bytes,
+                                   memory.address, &code);
     return error_check(error, "clCreateBuffer", code);
 }
 
@@ -50,25 +62,41 @@ static gatun_status run(const gatun_launch *launch, buffer_state slots[], gatun_
     return status;
 }
 
-gatun_status opencl_launch_on_host(const gatun_launch *launch, const host_slot memory[], gatun_error *error) {
-    buffer_state slots[GATUN_HOST_SLOTS] = {0};
-    gatun_status status = GATUN_OK;
+/* While they are in the context's list, a failure can mark them as lost. */
+static gatun_status run_listed(const gatun_launch *launch, buffer_state slots[], gatun_error *error) {
     gatun_context *context = launch->kernel->context;
     mutex_lock(&context->lock);
+    for (size_t i = 0; i < GATUN_HOST_SLOTS; i++) {
+        list_add(&context->buffers, &slots[i].base.link);
+    }
+    gatun_status status = run(launch, slots, error);
+    for (size_t i = 0; i < GATUN_HOST_SLOTS; i++) {
+        list_remove(&slots[i].base.link);
+    }
+    mutex_unlock(&context->lock);
+    return status;
+}
+
+gatun_status opencl_launch_on_host(const gatun_launch *launch, const host_slot memory[], gatun_error *error) {
+    buffer_state slots[GATUN_HOST_SLOTS] = {0};
+    gatun_status status = launch_check_driver(launch, error);
+    /* A driver may pin or copy the memory here, so the context is not locked. */
+    exit_gate_enter();
     for (size_t i = 0; i < GATUN_HOST_SLOTS && status == GATUN_OK; i++) {
         if (memory[i].bytes != 0) {
-            status = wrap(context, memory[i], &slots[i], error);
+            status = wrap(launch->kernel->context, memory[i], is_written(launch, i), &slots[i], error);
         }
     }
+    exit_gate_leave();
     if (status == GATUN_OK) {
-        status = run(launch, slots, error);
+        status = run_listed(launch, slots, error);
     }
+    exit_gate_enter();
     for (size_t i = 0; i < GATUN_HOST_SLOTS; i++) {
         if (slots[i].handle != NULL) {
-            list_remove(&slots[i].base.link);
             (void)cl.ReleaseMemObject(slots[i].handle);
         }
     }
-    mutex_unlock(&context->lock);
+    exit_gate_leave();
     return status;
 }

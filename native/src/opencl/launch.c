@@ -44,6 +44,11 @@ static gatun_status set_argument(const gatun_launch *launch, cl_uint index, buff
     return GATUN_OK;
 }
 
+gatun_status launch_check_driver(const gatun_launch *launch, gatun_error *error) {
+    bool is_pocl = STATE(launch->kernel->context)->device->is_pocl_cpu;
+    return is_pocl ? pocl_cache_check_launch(launch, &STATE(launch->kernel)->checked, error) : GATUN_OK;
+}
+
 gatun_status launch_submit(const gatun_launch *launch, buffer_state slots[], gatun_error *error) {
     gatun_context *context = launch->kernel->context;
     buffer_use uses[GATUN_MAX_ARGUMENTS];
@@ -76,8 +81,11 @@ gatun_status launch_submit(const gatun_launch *launch, buffer_state slots[], gat
 
 gatun_status opencl_launch_queued(const gatun_launch *launch, gatun_error *error) {
     gatun_context *context = launch->kernel->context;
-    mutex_lock(&context->lock);
-    gatun_status status = launch_submit(launch, NULL, error);
-    mutex_unlock(&context->lock);
+    gatun_status status = launch_check_driver(launch, error);
+    if (status == GATUN_OK) {
+        mutex_lock(&context->lock);
+        status = launch_submit(launch, NULL, error);
+        mutex_unlock(&context->lock);
+    }
     return status;
 }

@@ -17,7 +17,10 @@ gatun_status opencl_load(gatun_error *error) {
                     "GPU's, or pocl-opencl-icd for the CPU.",
                     library_failure());
     }
+    return opencl_bind(library, error);
+}
 
+gatun_status opencl_bind(void *library, gatun_error *error) {
     const char *missing = NULL;
 #define FIND(name)                                                                                                     \
     cl.name = (__typeof__(cl.name))library_function(library, "cl" #name);                                              \

@@ -47,6 +47,7 @@
     X(ReleaseProgram)                                                                                                  \
     X(RetainEvent)                                                                                                     \
     X(SetKernelArg)                                                                                                    \
+    X(SetMemObjectDestructorCallback)                                                                                  \
     X(WaitForEvents)
 
 typedef struct opencl_functions {
@@ -58,7 +59,8 @@ typedef struct opencl_functions {
 /* Constant once devices have been listed. */
 extern opencl_functions cl;
 
-/* Fills `cl`. The caller serialises calls. */
+/* Each fills `cl`: from the loader that the process finds first, or from the given one. The caller serialises calls. */
 gatun_status opencl_load(gatun_error *error);
+gatun_status opencl_bind(void *library, gatun_error *error);
 
 #endif

@@ -3,7 +3,8 @@
 #define GATUN_OPENCL_OBJECTS_H
 
 #include "core/backend.h"
-#include "opencl/device_info.h"
+#include "opencl/pocl_cache.h"
+#include "opencl/program.h"
 
 typedef enum queue_id {
     QUEUE_COMPUTE,
@@ -44,7 +45,7 @@ typedef struct context_state {
     gatun_context base;
     list link; /* in the exit gate */
     const device *device;
-    cl_context handle;
+    shared_context *shared;
     uint64_t last_serial;
     failures failures;
     queue queues[QUEUE_COUNT];
@@ -64,8 +65,9 @@ typedef struct buffer_state {
 
 typedef struct kernel_state {
     gatun_kernel base;
-    cl_program program;
+    program *program;
     cl_kernel handle;
+    checked_grids checked; /* needs no lock */
 } kernel_state;
 
 /* The whole of which a handle is the start. */

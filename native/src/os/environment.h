@@ -3,6 +3,7 @@
 #define GATUN_OS_ENVIRONMENT_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 enum { PATH_BYTES = 4096 };
 
@@ -14,7 +15,9 @@ void environment_each(const char *name, void (*visit)(const char *entry, void *s
 
 bool environment_has_program(const char *program);
 
-/* Whether the path exists and this process cannot write to it. */
-bool environment_is_read_only(const char *path);
+typedef enum folder_state { FOLDER_USABLE, FOLDER_READ_ONLY, FOLDER_FULL, FOLDER_NO_EXECUTION } folder_state;
+
+/* Makes the folder if need be, and tries whether it takes a file of `bytes` bytes and lets code run from it. */
+folder_state environment_try_folder(const char *folder, size_t bytes);
 
 #endif

@@ -7,6 +7,9 @@ typedef void (*any_function)(void);
 /* Returns NULL on failure. */
 void *library_open(const char *name);
 
+/* Returns NULL unless the library is already in the process. */
+void *library_if_open(const char *name);
+
 /* The program with its dependencies and preloaded libraries. */
 void *library_of_process(void);
 

@@ -1,8 +1,13 @@
-/* A lock that all copies of this library in the process share: each class loader has its own. */
+/* What the copies of this library in a process agree on: each class loader has its own. */
 #ifndef GATUN_OS_PROCESS_LOCK_H
 #define GATUN_OS_PROCESS_LOCK_H
 
-/* Returns what process_unlock takes. Without /proc it locks nothing. */
+#include <stddef.h>
+
+/* How many copies were loaded before this one. None is ever unloaded. */
+size_t process_copy_number(void);
+
+/* Takes a lock that all copies share, and returns what process_unlock takes. Without /proc it locks nothing. */
 int process_lock(void);
 void process_unlock(int held);
 

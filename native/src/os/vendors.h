@@ -8,4 +8,8 @@ const char *vendors_location(void);
 /* Calls `visit` with the name or path of each registered library. */
 void vendors_each(void (*visit)(const char *library, void *state), void *state);
 
+/* Opens the loader that came with the system, or returns NULL. Another, such as conda's or NixOS's, may come first on
+ * the library path, and reads a folder of its own. */
+void *vendors_system_loader(void);
+
 #endif

@@ -1,9 +1,31 @@
 #include "os/process_lock.h"
 
+#include "os/linux/loaded.h"
+
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
+
+typedef struct census {
+    size_t copies;
+    size_t earlier;
+} census;
+
+static void count_copy(const loaded *library, void *state) {
+    census *seen = state;
+    if (loaded_holds(library, (uintptr_t)count_copy)) {
+        seen->earlier = seen->copies;
+    }
+    seen->copies += strcmp(library->name, "libgatun.so") == 0;
+}
+
+size_t process_copy_number(void) {
+    census seen = {0};
+    loaded_each(count_copy, &seen);
+    return seen.earlier;
+}
 
 int process_lock(void) {
     /* This folder is the same for all of the process's threads, and no other user can open it. */

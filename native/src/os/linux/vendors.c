@@ -1,6 +1,7 @@
 #include "os/vendors.h"
 
 #include "os/environment.h"
+#include "os/library.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -66,4 +67,15 @@ void vendors_each(visitor visit, void *state) {
     } else if (strstr(location, ".so") != NULL) {
         visit(location, state);
     }
+}
+
+void *vendors_system_loader(void) {
+    static const char *const paths[] = {"/usr/lib/x86_64-linux-gnu/libOpenCL.so.1",
+                                        "/usr/lib/aarch64-linux-gnu/libOpenCL.so.1", "/usr/lib64/libOpenCL.so.1",
+                                        "/usr/lib/libOpenCL.so.1"};
+    void *loader = NULL;
+    for (size_t i = 0; i < sizeof paths / sizeof paths[0] && loader == NULL; i++) {
+        loader = library_open(paths[i]);
+    }
+    return loader;
 }

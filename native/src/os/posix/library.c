@@ -7,6 +7,10 @@ void *library_open(const char *name) {
     return dlopen(name, RTLD_LAZY | RTLD_LOCAL);
 }
 
+void *library_if_open(const char *name) {
+    return dlopen(name, RTLD_LAZY | RTLD_LOCAL | RTLD_NOLOAD);
+}
+
 void *library_of_process(void) {
     return dlopen(NULL, RTLD_LAZY);
 }

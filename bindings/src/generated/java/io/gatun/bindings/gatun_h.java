@@ -1352,6 +1352,53 @@ public class gatun_h {
         }
     }
 
+    private static class gatun_context_binary_key {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            gatun_h.C_LONG,
+            gatun_h.C_POINTER
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    gatun_h.findOrThrow("gatun_context_binary_key"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * uint64_t gatun_context_binary_key(gatun_context *context)
+     * }
+     */
+    public static FunctionDescriptor gatun_context_binary_key$descriptor() {
+        return gatun_context_binary_key.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * uint64_t gatun_context_binary_key(gatun_context *context)
+     * }
+     */
+    public static MethodHandle gatun_context_binary_key$handle() {
+        return gatun_context_binary_key.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * uint64_t gatun_context_binary_key(gatun_context *context)
+     * }
+     */
+    public static long gatun_context_binary_key(MemorySegment context) {
+        var mh$ = gatun_context_binary_key.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("gatun_context_binary_key", context);
+            }
+            return (long)mh$.invokeExact(context);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class gatun_kernel_parameter {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             gatun_h.C_INT,

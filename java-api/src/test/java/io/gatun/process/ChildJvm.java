@@ -47,6 +47,11 @@ final class ChildJvm {
         return this;
     }
 
+    /** Puts {@link Shim} between Gatun and the drivers. */
+    ChildJvm withShim() {
+        return environment("LD_PRELOAD", Path.of(System.getProperty("gatun.nativeBuild"), "libgatun_shim.so"));
+    }
+
     ChildJvm without(String... variables) {
         List.of(variables).forEach(builder.environment()::remove);
         return this;

@@ -5,6 +5,7 @@ import static io.gatun.process.ChildJvm.assertContains;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -21,9 +22,15 @@ class EnduranceTest {
         race(contexts, transport, 300);
     }
 
+    @Tag("slow")
+    @Test
+    void racingCallsOnManyContextsAreRightOrRefused() throws Exception {
+        race(32, "natural", 300);
+    }
+
     @Tag("soak")
     @ParameterizedTest
-    @CsvSource({"1,natural", "1,staged", "8,natural", "8,staged", "1,builtin", "8,builtin"})
+    @CsvSource({"1,natural", "1,staged", "8,natural", "8,staged", "32,natural", "1,builtin", "8,builtin"})
     void racingCallsAreRightOrRefusedAtLength(int contexts, String transport) throws Exception {
         race(contexts, transport, 10_000);
     }

@@ -28,8 +28,7 @@ class FaultsTest {
     }
 
     private String run(boolean discrete) throws Exception {
-        ChildJvm jvm = new ChildJvm(folder)
-                .environment("LD_PRELOAD", Path.of(System.getProperty("gatun.nativeBuild"), "libgatun_shim.so"));
+        ChildJvm jvm = new ChildJvm(folder).withShim();
         if (discrete) {
             jvm.property("gatun.device", "gpu");
         }

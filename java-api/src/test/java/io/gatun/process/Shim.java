@@ -60,6 +60,14 @@ final class Shim {
         return (long) call("shim_live_references", FunctionDescriptor.of(JAVA_LONG));
     }
 
+    static long builds() {
+        return (long) call("shim_builds", FunctionDescriptor.of(JAVA_LONG));
+    }
+
+    static void limitGroups(long items) {
+        call("shim_limit_groups", FunctionDescriptor.ofVoid(JAVA_LONG), items);
+    }
+
     static void pretendDiscrete() {
         call("shim_pretend_discrete", FunctionDescriptor.ofVoid());
     }

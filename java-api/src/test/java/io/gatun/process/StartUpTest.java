@@ -82,13 +82,7 @@ class StartUpTest {
 
     @Test
     void noexecTemporaryFolderAndItsRemedy() throws Exception {
-        // Containers forbid new mounts but have a noexec /dev/shm; most other systems allow them or have /run/lock.
-        Optional<Path> existing = writableNoexecMount();
-        Path noexec = existing.orElse(Files.createDirectory(folder.resolve("noexec")));
-        if (existing.isEmpty()) {
-            String mountAndRun = "mount -t tmpfs -o noexec none \"$0\" && exec \"$@\"";
-            jvm.through("unshare", "--map-root-user", "--mount", "sh", "-c", mountAndRun, noexec.toString());
-        }
+        Path noexec = useNoexecFolder();
         String output = jvm.property("gatun.tmpdir", noexec).run(StartUpProgram.class, folder.toString());
         assertContains(output, REFUSED, noexec + " is mounted noexec", "gatun.tmpdir", WORKS);
     }
@@ -103,6 +97,13 @@ class StartUpTest {
     void poclCacheThatExistsButIsReadOnly() throws Exception {
         jvm.environment("POCL_CACHE_DIR", READ_ONLY);
         assertRefusedByPoclAlone("cannot write its cache, " + READ_ONLY, "Set POCL_CACHE_DIR");
+    }
+
+    @Test
+    void noexecPoclCache() throws Exception {
+        Path noexec = useNoexecFolder();
+        jvm.environment("POCL_CACHE_DIR", noexec);
+        assertRefusedByPoclAlone(noexec + ", which is mounted noexec", "Set POCL_CACHE_DIR");
     }
 
     @Test
@@ -160,6 +161,17 @@ class StartUpTest {
         Path vendors = Files.createDirectory(folder.resolve("vendors"));
         jvm.without("OCL_ICD_FILENAMES").environment("OCL_ICD_VENDORS", vendors + "/");
         return vendors;
+    }
+
+    private Path useNoexecFolder() throws IOException {
+        // Containers forbid new mounts but have a noexec /dev/shm; most other systems allow them or have /run/lock.
+        Optional<Path> existing = writableNoexecMount();
+        Path noexec = existing.orElse(Files.createDirectory(folder.resolve("noexec")));
+        if (existing.isEmpty()) {
+            String mountAndRun = "mount -t tmpfs -o noexec none \"$0\" && exec \"$@\"";
+            jvm.through("unshare", "--map-root-user", "--mount", "sh", "-c", mountAndRun, noexec.toString());
+        }
+        return noexec;
     }
 
     private static Optional<Path> writableNoexecMount() throws IOException {

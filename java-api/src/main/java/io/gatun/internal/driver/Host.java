@@ -57,6 +57,11 @@ public final class Host {
         }
     }
 
+    /** A kernel's binary is only for contexts of the device that have the same key. */
+    public long binaryKey() {
+        return gatun_h.gatun_context_binary_key(handle);
+    }
+
     public void enter() {
         if (!enterIfOpen()) {
             throw closedException();

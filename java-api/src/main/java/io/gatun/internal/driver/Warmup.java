@@ -43,6 +43,7 @@ enum Warmup implements Runnable {
             gatun_h.gatun_kernel_build$handle();
             gatun_h.gatun_launch_queued$handle();
         } else {
+            gatun_h.gatun_context_binary_key$handle();
             gatun_h.gatun_buffer_map$handle();
             gatun_h.gatun_buffer_unmap$handle();
             gatun_h.gatun_buffer_copy$handle();

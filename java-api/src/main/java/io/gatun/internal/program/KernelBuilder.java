@@ -14,28 +14,25 @@ import org.jspecify.annotations.Nullable;
 public final class KernelBuilder {
     private final Host host;
     private final DeviceInfo device;
-    private final String queueOption;
 
     /** Null on the built-in device, whose kernels were compiled with Gatun. */
     private final @Nullable DiskCache disk;
 
-    public KernelBuilder(Host host, DeviceInfo device, int queueNumber) {
+    public KernelBuilder(Host host, DeviceInfo device) {
         this.host = host;
         this.device = device;
         disk = host.builtIn ? null : DiskCache.fromProperties();
-        // PoCL 3.1 aborts when several queues run one program, so each context's programs differ.
-        queueOption = device.isCpu() ? " -DGATUN_QUEUE=" + queueNumber : "";
     }
 
     Kernel build(KernelSpec spec) {
         if (disk == null) {
             return Kernel.build(host, spec.name(), spec.options(), new byte[0], false);
         }
-        String options = options(spec, device) + queueOption;
+        String options = options(spec, device);
         String source = Sources.of(spec);
-        String key = String.join("\0", device.platform(), device.name(), device.driver(), spec.name(), options, source);
         // The key cannot see a change in an included file.
         boolean cached = disk.isOn() && !(spec.isUsers() && source.contains("include"));
+        String key = cached ? key(spec.name(), options, source) : "";
 
         DiskCache.Entry entry = cached ? disk.read(key) : null;
         if (entry != null) {
@@ -59,6 +56,11 @@ public final class KernelBuilder {
             kernel.release();
             throw failure;
         }
+    }
+
+    private String key(String name, String options, String source) {
+        String binaryKey = Long.toString(host.binaryKey());
+        return String.join("\0", device.platform(), device.name(), device.driver(), binaryKey, name, options, source);
     }
 
     /** The compiler's options for a kernel on a device. */

@@ -35,14 +35,12 @@ public final class Engine {
     final KernelCache kernels;
     final Launcher launcher;
     private final PlanCache plans;
-    private final int queueNumber;
 
     private Engine(DeviceInfo device, Settings settings) {
         this.device = device;
         host = new Host(device, settings.limits().computeUnits(), settings.profile());
-        queueNumber = host.builtIn ? 0 : OpenEngines.takeQueueNumber();
         allocator = new Allocator(host, device.maxBufferBytes(), settings.memoryBudget(), new Reclaimer());
-        kernels = new KernelCache(new KernelBuilder(host, device, queueNumber));
+        kernels = new KernelCache(new KernelBuilder(host, device));
         plans = new PlanCache(settings.limits(), kernels, allocator);
         transfers = new Transfers(host, allocator, settings.zeroCopy());
         mappings = new Mappings(host, transfers);
@@ -230,7 +228,6 @@ public final class Engine {
         }
         host.release();
         if (!host.builtIn) {
-            OpenEngines.returnQueueNumber(queueNumber);
             OpenEngines.remove(host);
         }
     }

@@ -16,7 +16,6 @@ final class OpenEngines {
     /** A kernel that never ends must not keep the JVM from ending. */
     private static final Duration MAX_DRAIN = Duration.ofSeconds(20);
 
-    private static final String QUEUE_PROPERTY = "gatun.internal.queue.";
     private static final ReentrantLock LOCK = new ReentrantLock();
     private static final List<Host> OPEN = new ArrayList<>();
     private static @Nullable Thread hook;
@@ -27,22 +26,6 @@ final class OpenEngines {
     /** Once this is true, calls wait for their own work: other hooks may go on using their contexts. */
     static boolean isExiting() {
         return exiting;
-    }
-
-    /**
-     * Takes the lowest number that no open context has. The system properties are the one table that copies of Gatun in
-     * different class loaders share.
-     */
-    static int takeQueueNumber() {
-        int number = 0;
-        while (System.getProperties().putIfAbsent(QUEUE_PROPERTY + number, "open") != null) {
-            number++;
-        }
-        return number;
-    }
-
-    static void returnQueueNumber(int number) {
-        System.clearProperty(QUEUE_PROPERTY + number);
     }
 
     static void add(Host host) {
