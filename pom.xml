@@ -431,6 +431,18 @@
     </profile>
 
     <profile>
+      <!-- For ./dev release, which installs the compilers. Its own folders keep it apart from an ordinary build. -->
+      <id>release</id>
+      <properties>
+        <gatun.platforms>linux-x86_64,linux-aarch64,linux-x86_64-musl,windows-x86_64,macos-aarch64</gatun.platforms>
+        <gatun.nativeBuild>${gatun.root}/bindings/target/release/native</gatun.nativeBuild>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/release</directory>
+      </build>
+    </profile>
+
+    <profile>
       <!-- mvn -Plint test-compile -->
       <id>lint</id>
       <properties>

@@ -94,6 +94,18 @@
 
   <profiles>
     <profile>
+      <!-- The C tests are for Linux. -->
+      <id>not-linux</id>
+      <activation>
+        <os>
+          <name>!linux</name>
+        </os>
+      </activation>
+      <properties>
+        <skipNativeTests>true</skipNativeTests>
+      </properties>
+    </profile>
+    <profile>
       <!-- -Dtest=Name asks for that Java test alone. -->
       <id>one-java-test</id>
       <activation>

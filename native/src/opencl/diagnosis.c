@@ -77,6 +77,8 @@ void diagnose_no_platform(gatun_error *error) {
                      "The driver %s is installed, but no .icd file in %s names it. Write the line %s to a file there "
                      "whose name ends in .icd, or to one in a folder of your own, named by OCL_ICD_VENDORS.",
                      unregistered, vendors_location(), unregistered);
+    } else if (vendors_location() == NULL) {
+        error_format(error, "No OpenCL platform is installed. Install your GPU's driver.");
     } else {
         error_format(error,
                      "No OpenCL platform is installed: %s has no .icd file. Install your GPU's driver, or for the CPU "

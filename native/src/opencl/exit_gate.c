@@ -3,7 +3,6 @@
 #include "opencl/queue.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 /* The wait is bounded, so that a kernel that never ends cannot keep the process alive. */
 enum { PATIENCE_MILLISECONDS = 20000, MAX_REGISTRATIONS = 256 };
@@ -52,7 +51,7 @@ void exit_gate_arm(void) {
     /* Handlers run newest first and cannot be removed. Drivers register theirs early on. */
     if (registrations < MAX_REGISTRATIONS) {
         registrations++;
-        (void)atexit(exit_gate_close);
+        thread_call_at_exit(exit_gate_close);
     }
 }
 

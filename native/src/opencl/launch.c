@@ -68,9 +68,10 @@ gatun_status launch_submit(const gatun_launch *launch, buffer_state slots[], gat
         status = set_argument(launch, i, slots, &made, error);
     }
     if (status == GATUN_OK) {
-        cl_int code =
-            cl.EnqueueNDRangeKernel(run.handle, STATE(launch->kernel)->handle, (cl_uint)launch->dimensions, NULL,
-                                    launch->global, launch->local[0] != 0 ? launch->local : NULL, COMMAND_EVENTS(run));
+        const size_t global[] = {launch->global[0], launch->global[1], launch->global[2]};
+        const size_t local[] = {launch->local[0], launch->local[1], launch->local[2]};
+        cl_int code = cl.EnqueueNDRangeKernel(run.handle, STATE(launch->kernel)->handle, (cl_uint)launch->dimensions,
+                                              NULL, global, local[0] != 0 ? local : NULL, COMMAND_EVENTS(run));
         status = command_submitted(context, &run, "clEnqueueNDRangeKernel", code, error);
     }
     for (size_t i = 0; i < made.count; i++) {

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "os/library.h"
+#include "os/vendors.h"
 
 opencl_functions cl;
 
@@ -9,7 +10,11 @@ gatun_status opencl_load(gatun_error *error) {
     /* A preloaded implementation, such as Oclgrind, comes first, as it would for a program linked to the loader. */
     void *library = library_of_process();
     if (library == NULL || library_function(library, "clGetPlatformIDs") == NULL) {
-        library = library_open("libOpenCL.so.1");
+        library = library_open(vendors_loader_name());
+    }
+    if (library == NULL && vendors_location() == NULL) {
+        return FAIL(error, GATUN_NO_LOADER, "No OpenCL loader: %s does not load (%s). It comes with a GPU's driver.",
+                    vendors_loader_name(), library_failure());
     }
     if (library == NULL) {
         return FAIL(error, GATUN_NO_LOADER,

@@ -2,7 +2,10 @@
 #ifndef GATUN_OS_VENDORS_H
 #define GATUN_OS_VENDORS_H
 
-/* Where the .icd files are. */
+/* The name by which the system's OpenCL loader is opened. */
+const char *vendors_loader_name(void);
+
+/* Where the .icd files are, or NULL on a system that has none, and whose loader comes with its drivers. */
 const char *vendors_location(void);
 
 /* Calls `visit` with the name or path of each registered library. */

@@ -16,6 +16,10 @@ static const char *default_folder(void) {
     return folder != NULL ? folder : "/etc/OpenCL/vendors";
 }
 
+const char *vendors_loader_name(void) {
+    return "libOpenCL.so.1";
+}
+
 const char *vendors_location(void) {
     const char *location = environment_value("OCL_ICD_VENDORS");
     return location != NULL ? location : default_folder();

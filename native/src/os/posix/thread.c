@@ -2,15 +2,18 @@
 
 #include <sched.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __linux__
 bool mutex_lock_within(mutex *lock, int seconds) {
     struct timespec deadline;
     (void)clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec += seconds;
     return pthread_mutex_timedlock(lock, &deadline) == 0;
 }
+#endif
 
 void condition_wait(condition *change, mutex *lock) {
     /* NOLINTNEXTLINE(bugprone-spuriously-wake-up-functions,cert-con36-c): the caller loops */
@@ -78,6 +81,10 @@ int thread_run(void *(*task)(void *), void *argument, size_t stack_bytes) {
         (void)pthread_join(thread, NULL);
     }
     return failure;
+}
+
+void thread_call_at_exit(void (*handler)(void)) {
+    (void)atexit(handler);
 }
 
 void thread_sleep_millisecond(void) {
