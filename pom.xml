@@ -22,6 +22,7 @@
     <module>bindings</module>
     <module>java-api</module>
     <module>integrations/imageio</module>
+    <module>integrations/huggingface</module>
     <module>tools/onnx</module>
     <module>conformance</module>
     <module>examples</module>
@@ -64,6 +65,11 @@
       <dependency>
         <groupId>io.gatun</groupId>
         <artifactId>gatun-imageio</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.gatun</groupId>
+        <artifactId>gatun-huggingface</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

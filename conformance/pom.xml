@@ -22,6 +22,10 @@
       <groupId>io.gatun</groupId>
       <artifactId>gatun-imageio</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.gatun</groupId>
+      <artifactId>gatun-huggingface</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

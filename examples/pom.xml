@@ -27,6 +27,10 @@
       <artifactId>gatun-imageio</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.gatun</groupId>
+      <artifactId>gatun-huggingface</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -19,7 +19,7 @@ no_tests=(-Dmaven.test.skip -DskipTests -Dnative.target=gatun)
 second="elsewhere/second clone"
 app_jars=app/target/app-1.jar:app/target/dependency
 main=com.example.app.Main
-app_output=$'lengths [5.0, 13.0]\npicture [2, 3, 3]\nwebp true'
+app_output=$'lengths [5.0, 13.0]\npicture [2, 3, 3]\nwebp true\nrecipe [1, 3, 224, 224]'
 
 expect() {
     [[ $2 == "$3" ]] || die "$1 is"$'\n'"$2"$'\n'"but should be"$'\n'"$3"
@@ -56,7 +56,8 @@ check_jars() {
     expect "What gatun exports" "$(exports gatun)" "io.gatun io.gatun.ops"
     expect "What gatun-bindings exports to everyone" "$(exports gatun-bindings)" ""
     expect "What gatun-imageio exports" "$(exports gatun-imageio)" "io.gatun.imageio"
-    for artifact in gatun gatun-bindings gatun-imageio; do
+    expect "What gatun-huggingface exports" "$(exports gatun-huggingface)" "io.gatun.huggingface"
+    for artifact in gatun gatun-bindings gatun-imageio gatun-huggingface; do
         entries "$(jar_of $artifact -sources)" | grep -x module-info.java >/dev/null || die "$artifact has no sources."
         entries "$(jar_of $artifact -javadoc)" | grep -x index.html >/dev/null || die "$artifact has no Javadoc."
     done
@@ -80,7 +81,7 @@ readme_example() {
     [[ $block == *Ops.* ]] || die "The README's first example calls no operator."
     cat <<END
 package com.example.app;
-import io.gatun.*; import io.gatun.imageio.*; import io.gatun.ops.*;
+import io.gatun.*; import io.gatun.huggingface.*; import io.gatun.imageio.*; import io.gatun.ops.*;
 import java.awt.image.BufferedImage; import java.nio.*; import java.nio.file.*; import java.util.*;
 $(grep '^import ' <<<"$block")
 class Readme {
@@ -132,6 +133,6 @@ say "Installing the release build"
 rm -r "$installed"
 "$second/packaging/release.sh" "${options[@]}"
 # It differs from an ordinary build in the native library alone.
-same_bytes {java-api,integrations/imageio}/target/\*.jar bindings/target/\*-{sources,javadoc}.jar
+same_bytes {java-api,integrations/{imageio,huggingface}}/target/\*.jar bindings/target/\*-{sources,javadoc}.jar
 cp "$(jar_of gatun-bindings)" app/target/dependency
 run_app "on the release build" --enable-native-access=ALL-UNNAMED --class-path "$app_jars/*" $main

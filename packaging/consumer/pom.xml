@@ -23,6 +23,11 @@
       <artifactId>gatun-imageio</artifactId>
       <version>${gatun.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.gatun</groupId>
+      <artifactId>gatun-huggingface</artifactId>
+      <version>${gatun.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

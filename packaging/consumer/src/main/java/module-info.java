@@ -1,4 +1,5 @@
 module com.example.app {
     requires io.gatun;
+    requires io.gatun.huggingface;
     requires io.gatun.imageio;
 }

@@ -92,8 +92,11 @@ public final class Conformance {
         List<Tensor> inputs = new ArrayList<>();
         try {
             Tolerance tolerance = Tolerance.parse(test.tolerance());
-            Operators.Operator operator = Operators.named(test.op());
-            for (Path file : test.inputFiles(folder)) {
+            List<Path> files = new ArrayList<>(test.inputFiles(folder));
+            Operators.Operator operator = test.op().equals(ConfigOperator.NAME)
+                    ? ConfigOperator.of(files.removeFirst())
+                    : Operators.named(test.op());
+            for (Path file : files) {
                 inputs.add(test.op().equals("decode") ? Pictures.read(context, file) : Npy.read(context, file));
             }
             Params params = new Params(test.params());

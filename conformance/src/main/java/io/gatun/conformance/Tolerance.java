@@ -65,6 +65,9 @@ record Tolerance(long steps, double relative, double absolute) {
     }
 
     private static double[] values(Tensor tensor) {
+        if (tensor.dtype() == DType.I64) {
+            return Arrays.stream(tensor.toLongArray()).asDoubleStream().toArray();
+        }
         if (tensor.dtype() != DType.U8) {
             return tensor.toDoubleArray();
         }

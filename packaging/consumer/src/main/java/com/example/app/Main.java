@@ -2,6 +2,7 @@ package com.example.app;
 
 import io.gatun.Context;
 import io.gatun.Tensor;
+import io.gatun.huggingface.ImageProcessor;
 import io.gatun.imageio.PictureDecoder;
 import io.gatun.ops.Axes;
 import io.gatun.ops.Ops;
@@ -11,7 +12,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import javax.imageio.ImageIO;
 
-/** Uses what repackaging could lose: the native library, a kernel's source, and ImageIO's plug-ins. */
+/** Uses what repackaging could lose: the native library, a kernel's source, ImageIO's plug-ins and the table of processors. */
 public final class Main {
     private Main() {}
 
@@ -26,6 +27,8 @@ public final class Main {
             System.out.println("picture " + Arrays.toString(picture.shape()));
             System.out.println(
                     "webp " + ImageIO.getImageReadersByFormatName("webp").hasNext());
+            ImageProcessor processor = ImageProcessor.parse("{\"image_processor_type\": \"ViTImageProcessor\"}");
+            System.out.println("recipe " + Arrays.toString(processor.recipe().shape(1)));
         }
     }
 }

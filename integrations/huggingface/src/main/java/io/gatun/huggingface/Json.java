@@ -1,0 +1,67 @@
+package io.gatun.huggingface;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
+import tools.jackson.jr.ob.JSON;
+
+/** JSON as maps, lists, strings, numbers and booleans. */
+final class Json {
+    /** As in Python, NaN and Infinity are numbers, and the last of two equal keys counts. */
+    private static final JSON READER = JSON.builder(JsonFactory.builder()
+                    .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+                    .build())
+            .disable(JSON.Feature.FAIL_ON_DUPLICATE_MAP_KEYS, JSON.Feature.USE_DEFERRED_MAPS)
+            .build();
+
+    private static final int MAX_QUOTED = 120;
+
+    private Json() {}
+
+    static Map<?, ?> read(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return read(in, file.toString());
+        }
+    }
+
+    static Map<?, ?> read(InputStream in, String source) {
+        try (JsonParser parser = READER.createParser(in)) {
+            if (parser.nextToken() != null
+                    && parser.isExpectedStartObjectToken()
+                    && READER.anyFrom(parser) instanceof Map<?, ?> object
+                    && parser.nextToken() == null) {
+                return object;
+            }
+            throw new IllegalArgumentException(source + ": expected one JSON object, in braces");
+        } catch (JacksonException e) {
+            TokenStreamLocation at = e.getLocation();
+            throw new IllegalArgumentException(
+                    source + ": not JSON" + (at == null ? "" : " at line " + at.getLineNr()) + ": "
+                            + e.getOriginalMessage(),
+                    e);
+        }
+    }
+
+    static Map<?, ?> object(@Nullable Object value) {
+        return value instanceof Map<?, ?> map ? map : Map.of();
+    }
+
+    static List<?> list(@Nullable Object value) {
+        return value instanceof List<?> list ? list : List.of();
+    }
+
+    /** Returns a value as a message shows it. */
+    static String quote(@Nullable Object value) {
+        String text = READER.asString(value);
+        return text.length() > MAX_QUOTED ? text.substring(0, MAX_QUOTED) + "..." : text;
+    }
+}
