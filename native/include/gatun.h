@@ -101,6 +101,12 @@ void gatun_context_release(gatun_context *context);
  * submitted after it, was to write is then lost: commands and waits on a lost buffer fail until it is recycled. */
 gatun_status gatun_context_finish(gatun_context *context, gatun_error *error);
 
+/* How many submitted commands have not finished. It does not wait for them. */
+uint64_t gatun_context_backlog(gatun_context *context);
+
+/* Gives the system what the C library has kept of freed memory, small buffers among it. It can take milliseconds. */
+void gatun_trim_heap(void);
+
 #define GATUN_COMMAND_LAUNCH 0
 #define GATUN_COMMAND_FILL 1
 #define GATUN_COMMAND_COPY 2

@@ -25,6 +25,7 @@ static void test_a_stalled_kernel_delays_only_its_own_buffers(void) {
     CHECK(gatun_buffer_busy(out) && gatun_buffer_busy(staging));
     gatun_buffer_release(staging);
     OK(write_sequence(other, 200));
+    CHECK(gatun_context_backlog(context) >= 3);
     shim_resume();
 
     OK(gatun_buffer_wait(out, &error));
@@ -36,6 +37,7 @@ static void test_a_stalled_kernel_delays_only_its_own_buffers(void) {
 static void test_pending_commands_are_bounded(void) {
     gatun_buffer *buffer = new_sequence(context, 0);
     OK(gatun_context_finish(context, &error));
+    CHECK(gatun_context_backlog(context) == 0);
     int64_t before = shim_live_references();
     for (int i = 0; i < 3 * QUEUE_CAPACITY; i++) {
         OK(queue_add(add, buffer, buffer, 1));

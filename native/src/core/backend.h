@@ -76,7 +76,7 @@ typedef struct backend {
     /* NULL where there is nothing to do, as when every command is finished once its call returns. */
     void (*context_release)(gatun_context *context); /* after its buffers and kernels */
     gatun_status (*context_finish)(gatun_context *context, gatun_error *error);
-    void (*context_poll)(gatun_context *context); /* adds the timings of commands that have finished */
+    uint64_t (*context_backlog)(gatun_context *context); /* also adds the timings of commands that have finished */
     void (*buffer_recycle)(gatun_buffer *buffer);
     bool (*buffer_busy)(gatun_buffer *buffer);
     gatun_status (*buffer_wait)(gatun_buffer *buffer, gatun_error *error);

@@ -1,6 +1,7 @@
 #include "core/buffer.h"
 
 #include "core/error.h"
+#include "os/memory.h"
 
 #include <stdlib.h>
 
@@ -88,6 +89,10 @@ void gatun_buffer_release(gatun_buffer *buffer) {
     mutex_unlock(&buffer->context->lock);
     buffer->context->backend->buffer_release(buffer);
     free(buffer);
+}
+
+void gatun_trim_heap(void) {
+    memory_trim();
 }
 
 void gatun_buffer_recycle(gatun_buffer *buffer) {

@@ -59,6 +59,10 @@ gatun_status gatun_context_finish(gatun_context *context, gatun_error *error) {
     return context->backend->context_finish != NULL ? context->backend->context_finish(context, error) : GATUN_OK;
 }
 
+uint64_t gatun_context_backlog(gatun_context *context) {
+    return context->backend->context_backlog != NULL ? context->backend->context_backlog(context) : 0;
+}
+
 uint64_t gatun_context_binary_key(gatun_context *context) {
     return context->binary_key;
 }
@@ -66,9 +70,7 @@ uint64_t gatun_context_binary_key(gatun_context *context) {
 uint64_t gatun_context_timings(gatun_context *context, gatun_timing *out, uint64_t capacity) {
     timings *store = &context->timings;
     uint64_t count = 0;
-    if (context->backend->context_poll != NULL) {
-        context->backend->context_poll(context);
-    }
+    (void)gatun_context_backlog(context);
     mutex_lock(&context->lock);
     while (count < capacity && store->taken < store->added) {
         out[count++] = store->ring[store->taken++ % TIMINGS_CAPACITY];

@@ -72,10 +72,15 @@ gatun_status opencl_context_finish(gatun_context *context, gatun_error *error) {
     return status;
 }
 
-void opencl_context_poll(gatun_context *context) {
+uint64_t opencl_context_backlog(gatun_context *context) {
+    uint64_t backlog = 0;
     mutex_lock(&context->lock);
     (void)queue_all_idle(context);
+    for (queue_id id = 0; id < QUEUE_COUNT; id++) {
+        backlog += STATE(context)->queues[id].submitted - STATE(context)->queues[id].retired;
+    }
     mutex_unlock(&context->lock);
+    return backlog;
 }
 
 void opencl_context_release(gatun_context *context) {

@@ -9,7 +9,7 @@ gatun_status opencl_devices_list(uint64_t flags, gatun_device_info *devices, uin
 gatun_status opencl_context_create(gatun_context *context, uint64_t index, uint64_t threads, gatun_error *error);
 void opencl_context_release(gatun_context *context);
 gatun_status opencl_context_finish(gatun_context *context, gatun_error *error);
-void opencl_context_poll(gatun_context *context);
+uint64_t opencl_context_backlog(gatun_context *context);
 gatun_status opencl_buffer_create(gatun_buffer *buffer, gatun_error *error);
 void opencl_buffer_release(gatun_buffer *buffer);
 void opencl_buffer_recycle(gatun_buffer *buffer);

@@ -13,6 +13,9 @@ uint64_t memory_physical_bytes(void);
 void *memory_allocate(size_t bytes);
 void memory_free(void *block, size_t bytes);
 
+/* Makes the C library give freed memory back to the system, where it does not do so unasked. */
+void memory_trim(void);
+
 /* Tells AddressSanitizer, if it is there, that only the start of a block may be touched. */
 void memory_limit(void *block, size_t usable_bytes, size_t bytes);
 

@@ -5,6 +5,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 #ifdef GATUN_ADDRESS_SANITIZER
 #include <sanitizer/asan_interface.h>
 #endif
@@ -53,6 +56,12 @@ void memory_free(void *block, size_t bytes) {
     } else {
         free(block);
     }
+}
+
+void memory_trim(void) {
+#ifdef __GLIBC__
+    (void)malloc_trim(0);
+#endif
 }
 
 void memory_limit(void *block, size_t usable_bytes, size_t bytes) {

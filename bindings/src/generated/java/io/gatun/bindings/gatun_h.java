@@ -665,6 +665,97 @@ public class gatun_h {
         }
     }
 
+    private static class gatun_context_backlog {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            gatun_h.C_LONG,
+            gatun_h.C_POINTER
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    gatun_h.findOrThrow("gatun_context_backlog"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * uint64_t gatun_context_backlog(gatun_context *context)
+     * }
+     */
+    public static FunctionDescriptor gatun_context_backlog$descriptor() {
+        return gatun_context_backlog.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * uint64_t gatun_context_backlog(gatun_context *context)
+     * }
+     */
+    public static MethodHandle gatun_context_backlog$handle() {
+        return gatun_context_backlog.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * uint64_t gatun_context_backlog(gatun_context *context)
+     * }
+     */
+    public static long gatun_context_backlog(MemorySegment context) {
+        var mh$ = gatun_context_backlog.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("gatun_context_backlog", context);
+            }
+            return (long)mh$.invokeExact(context);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class gatun_trim_heap {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(    );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    gatun_h.findOrThrow("gatun_trim_heap"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void gatun_trim_heap()
+     * }
+     */
+    public static FunctionDescriptor gatun_trim_heap$descriptor() {
+        return gatun_trim_heap.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void gatun_trim_heap()
+     * }
+     */
+    public static MethodHandle gatun_trim_heap$handle() {
+        return gatun_trim_heap.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * void gatun_trim_heap()
+     * }
+     */
+    public static void gatun_trim_heap() {
+        var mh$ = gatun_trim_heap.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("gatun_trim_heap");
+            }
+            mh$.invokeExact();
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class gatun_context_timings {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             gatun_h.C_LONG,

@@ -67,6 +67,15 @@ class EnduranceTest {
                 .run(StallsProgram.class, threads));
     }
 
+    @Tag("slow")
+    @ParameterizedTest
+    @ValueSource(strings = {"natural", "staged", "builtin"})
+    void warmCallsRunDuringCopiesAndCollections(String transport) throws Exception {
+        report(jvm(transport)
+                .options("-XX:+UseG1GC", "-XX:+ExplicitGCInvokesConcurrent")
+                .run(OverlapProgram.class));
+    }
+
     private ChildJvm jvm(String transport) throws IOException {
         return new ChildJvm(folder)
                 .property(transport.equals("builtin") ? "gatun.device" : "gatun.transfers", transport);

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.gatun.Context;
 import io.gatun.DType;
@@ -22,7 +23,8 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * Holds a launch on wrapped memory and a build open for as long as it likes, with further threads waiting behind them,
- * and meanwhile makes warm calls. Anything that stalls those never ends. Its argument is the kind of all these threads.
+ * and meanwhile makes warm calls, on that context and another. Anything that stalls those never ends. Its argument is
+ * the kind of all these threads.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Each is in STARTED.
 final class StallsProgram {
@@ -44,23 +46,33 @@ final class StallsProgram {
         Context context = Context.open();
         Tensor three = context.tensor(new float[] {3});
         Tensor four = context.tensor(new float[] {4});
-        Ops.hypot(three, four).toFloatArray();
+        Runnable warmCall = warmCall(context);
+        Context other = Context.open();
+        Runnable warmCallElsewhere = warmCall(other);
 
         try (OutputStream header = holdBuild(context)) {
-            start(() -> assertArrayEquals(
-                            new float[] {5}, Ops.hypot(three, four).toFloatArray()))
-                    .join();
+            start(warmCall).join();
+            start(warmCallElsewhere).join();
             header.write('\n');
         }
         STARTED.forEach(CompletableFuture::join);
 
+        // Work that is long done must not count as a backlog.
+        for (int i = 0; i < 1000; i++) {
+            warmCall.run();
+        }
         MemorySegment flags = holdLaunch(context);
+        start(warmCallElsewhere).join();
         Tensor pending = CompletableFuture.supplyAsync(() -> Ops.hypot(three, four), threads::start)
                 .join();
         waitInBackground(() -> assertArrayEquals(new float[] {5}, pending.toFloatArray()));
+        for (int i = 0; i < 40; i++) {
+            start(context::finish);
+        }
         waitInBackground(context::finish);
         start(() -> {
                     Ops.hypot(pending, four).close();
+                    context.allocate(DType.U8, 1 << 20).close();
                     context.memory();
                 })
                 .join();
@@ -72,8 +84,34 @@ final class StallsProgram {
         });
         start(() -> flags.setAtIndex(JAVA_INT, 1, 1));
         STARTED.forEach(CompletableFuture::join);
-        context.close();
+        other.close();
+        closeWhileInterrupted(context);
         System.out.println("finished");
+    }
+
+    /** Closing waits for the call that is inside, which needs the carrier to get out. */
+    private static void closeWhileInterrupted(Context context) throws InterruptedException {
+        MemorySegment flags = holdLaunch(context);
+        waitInBackground(() -> {
+            Thread.currentThread().interrupt();
+            context.close();
+            assertTrue(Thread.interrupted());
+        });
+        flags.setAtIndex(JAVA_INT, 1, 1);
+        STARTED.forEach(CompletableFuture::join);
+    }
+
+    /** Returns a call with its result checked, which has been made once. */
+    static Runnable warmCall(Context context) {
+        Tensor three = context.tensor(new float[] {3});
+        Tensor four = context.tensor(new float[] {4});
+        Tensor out = context.allocate(DType.F32);
+        Runnable call = () -> {
+            Ops.hypotInto(three, four, out);
+            assertArrayEquals(new float[] {5}, out.toFloatArray());
+        };
+        call.run();
+        return call;
     }
 
     /** The compiler includes a pipe, and so waits until the returned stream is closed. */

@@ -56,7 +56,7 @@ public final class Buffer {
 
     public static Buffer create(Host host, Form form) {
         if (host.shouldPark()) {
-            return host.waiters(Host.Wait.DEVICE).get(() -> create(host, form));
+            return host.waiters(Host.Wait.MEMORY).get(() -> create(host, form));
         }
         try (Call call = Call.borrow()) {
             int kind = form.kind().code;
@@ -69,7 +69,7 @@ public final class Buffer {
     /** On a GPU this can wait for the device. */
     public void release() {
         if (host.shouldPark()) {
-            host.waiters(Host.Wait.DEVICE).run(this::release);
+            host.waiters(Host.Wait.MEMORY).run(this::release);
         } else {
             gatun_h.gatun_buffer_release(handle);
         }

@@ -41,10 +41,16 @@ final class Gate {
     }
 
     void awaitEmpty() {
+        boolean interrupted = false;
         for (PaddedCounter calls : inside) {
             while (calls.get() > 0) {
+                // An interrupted thread does not park, and a virtual one would keep its carrier from those inside.
+                interrupted |= Thread.interrupted();
                 LockSupport.parkNanos(POLL_NANOS);
             }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 

@@ -31,7 +31,9 @@ public final class Host {
     private final CountDownLatch released = new CountDownLatch(1);
     private final AtomicInteger failures = new AtomicInteger();
     private final AtomicLong commands = new AtomicLong();
-    private volatile long commandsAtLastFinish;
+
+    /** So many of the commands are known to have finished. */
+    private volatile long finished;
 
     /** Made on demand. */
     private final Map<Wait, Waiters> waiters = new HashMap<>();
@@ -39,6 +41,7 @@ public final class Host {
     /** Each kind has threads of its own, so that it cannot use up another's. */
     enum Wait {
         DEVICE,
+        MEMORY,
         BUILD,
         FUTURE
     }
@@ -97,14 +100,10 @@ public final class Host {
             waiters(Wait.DEVICE).run(() -> await(buffer));
             return;
         }
-        long submitted = commands.get();
         try (Call call = Call.borrow()) {
             int status = buffer == null
                     ? gatun_h.gatun_context_finish(handle, call.error.segment)
                     : gatun_h.gatun_buffer_wait(buffer.handle, call.error.segment);
-            if (buffer == null) {
-                commandsAtLastFinish = submitted;
-            }
             if (status != gatun_h.GATUN_OK()) {
                 failures.incrementAndGet();
             }
@@ -114,9 +113,20 @@ public final class Host {
 
     /** Parks a virtual thread that is far ahead of the device, before a full queue can block its carrier. */
     public void awaitRoom() {
-        if (shouldPark() && commands.get() - commandsAtLastFinish > MAX_COMMANDS_AHEAD) {
+        if (!shouldPark() || commands.get() - finished <= MAX_COMMANDS_AHEAD) {
+            return;
+        }
+        long submitted = commands.get();
+        long backlog = gatun_h.gatun_context_backlog(handle);
+        finished = submitted - backlog;
+        if (backlog > MAX_COMMANDS_AHEAD) {
             await(null);
         }
+    }
+
+    /** Gives the system the freed memory that the C library has kept. */
+    public static void trimHeap() {
+        gatun_h.gatun_trim_heap();
     }
 
     /** Waits for all work from outside the context, which may be closing. */

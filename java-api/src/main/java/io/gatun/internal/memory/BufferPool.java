@@ -40,6 +40,11 @@ final class BufferPool {
     private long sweeps;
     private boolean sweeping;
 
+    /** What has been freed since the C library was last told to give memory back, and in which sweep's time. */
+    private long untrimmedBytes;
+
+    private long lastEvictionSweep;
+
     BufferPool(Host host, long maxBufferBytes) {
         this.host = host;
         this.maxBufferBytes = maxBufferBytes;
@@ -146,7 +151,7 @@ final class BufferPool {
                 idleBytes += buffer.form.bytes();
                 evicted = evictExcess();
             }
-            startSweeping = !sweeping && idleBytes > UNSWEPT_BYTES;
+            startSweeping = !sweeping && isLarge();
             sweeping |= startSweeping;
         }
         release(evicted);
@@ -157,8 +162,16 @@ final class BufferPool {
 
     /** Frees every idle buffer, and waits until the driver really has. */
     void empty() {
-        release(evict(0, Long.MIN_VALUE));
+        dropIdle();
         drain();
+    }
+
+    void dropIdle() {
+        release(evict(0, Long.MIN_VALUE));
+    }
+
+    private boolean isLarge() {
+        return idleBytes + untrimmedBytes > UNSWEPT_BYTES;
     }
 
     private void sweepWhileLarge() {
@@ -169,12 +182,21 @@ final class BufferPool {
             }
             try {
                 List<Buffer> stale;
+                boolean trim;
                 synchronized (this) {
-                    stale = evict(idleBytes, sweeps++);
-                    sweeping = idleBytes > UNSWEPT_BYTES;
+                    // A pool that is still overflowing is about to reuse what it has freed.
+                    boolean quiet = lastEvictionSweep < sweeps;
+                    stale = evict(idleBytes, sweeps);
+                    sweeps++;
+                    trim = quiet && untrimmedBytes > UNSWEPT_BYTES;
+                    untrimmedBytes = trim ? 0 : untrimmedBytes;
+                    sweeping = isLarge();
                     large = sweeping;
                 }
                 release(stale);
+                if (trim) {
+                    Host.trimHeap();
+                }
             } finally {
                 host.exit();
             }
@@ -215,6 +237,8 @@ final class BufferPool {
             evicted = evicted.isEmpty() ? new ArrayList<>() : evicted;
             evicted.add(idle.removeFirst().buffer);
             idleBytes -= evicted.getLast().form.bytes();
+            untrimmedBytes += evicted.getLast().form.bytes();
+            lastEvictionSweep = sweeps;
         }
         return evicted;
     }

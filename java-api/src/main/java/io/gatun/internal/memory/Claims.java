@@ -2,7 +2,6 @@ package io.gatun.internal.memory;
 
 import java.lang.ref.Reference;
 import java.util.Arrays;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /**
  * Keeps apart the calls that use the same tensors: any number may read one, and a call that writes or closes it is
@@ -39,16 +38,12 @@ public final class Claims {
     }
 
     public static void take(Storage storage, boolean toWrite) {
-        (toWrite ? storage.claim.writeLock() : storage.claim.readLock()).lock();
+        storage.claim.take(toWrite);
     }
 
     public static void release(Storage storage) {
-        ReentrantReadWriteLock claim = storage.claim;
-        try {
-            (claim.isWriteLockedByCurrentThread() ? claim.writeLock() : claim.readLock()).unlock();
-        } finally {
-            // The cleaner must not take the buffer of a tensor whose last use this call is.
-            Reference.reachabilityFence(storage);
-        }
+        storage.claim.giveBack();
+        // The cleaner must not take the buffer of a tensor whose last use this call is.
+        Reference.reachabilityFence(storage);
     }
 }

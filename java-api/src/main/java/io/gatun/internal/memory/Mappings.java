@@ -13,7 +13,7 @@ public final class Mappings {
     private final Host host;
     private final Transfers transfers;
 
-    /** Guards the list. It is never held while the device is awaited. */
+    /** Guards the list. Only the ending of an abandoned mapping calls the driver under it. */
     private final ReentrantLock lock = new ReentrantLock();
 
     private final List<OpenMapping> open = new ArrayList<>();
@@ -47,14 +47,14 @@ public final class Mappings {
     }
 
     public void close(OpenMapping mapping) {
-        lock.lock();
+        mapping.closing.lock();
         try {
-            if (open.contains(mapping)) {
+            if (!mapping.ended) {
                 mapping.revoke();
                 end(mapping);
             }
         } finally {
-            lock.unlock();
+            mapping.closing.unlock();
         }
     }
 
@@ -126,8 +126,18 @@ public final class Mappings {
                 mapping.window.close();
             }
         } finally {
+            remove(mapping);
+        }
+    }
+
+    private void remove(OpenMapping mapping) {
+        lock.lock();
+        try {
+            mapping.ended = true;
             open.remove(mapping);
             mapping.view.storage.mappings.decrementAndGet();
+        } finally {
+            lock.unlock();
         }
     }
 

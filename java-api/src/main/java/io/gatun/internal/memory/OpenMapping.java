@@ -3,6 +3,7 @@ package io.gatun.internal.memory;
 import io.gatun.Access;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** A window that a user holds, with the arena that ends their access to it. */
@@ -15,6 +16,11 @@ public final class OpenMapping {
 
     /** Null if the mapping is shared. */
     final @Nullable Thread owner;
+
+    /** Makes a second thread that closes it wait for the first. */
+    final ReentrantLock closing = new ReentrantLock();
+
+    volatile boolean ended;
 
     private final Arena arena;
     private final MemorySegment segment;

@@ -14,7 +14,7 @@ final class Ownership {
     private static final Cleaner CLEANER = Cleaner.create();
 
     /** How far live memory may grow, at least, before a garbage collection looks for forgotten tensors in it. */
-    private static final long UNCOLLECTED_BYTES = 384 << 20;
+    private static final long UNCOLLECTED_BYTES = 256 << 20;
 
     private final Host host;
     private final BufferPool pool;
@@ -48,6 +48,8 @@ final class Ownership {
         if (pool.usage().live() <= mark || !collectAt.compareAndSet(mark, nextMark())) {
             return false;
         }
+        // What is idle now has suited no request while all that memory was taken.
+        pool.dropIdle();
         reclaimForgotten();
         return true;
     }

@@ -7,7 +7,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.ref.Cleaner;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
 /** The memory that a tensor shares with its views. A call that uses it holds one of its {@link Claims}. */
@@ -27,7 +26,7 @@ public final class Storage implements Comparable<Storage> {
     /** Returns the buffer to the pool, once. */
     Cleaner.@Nullable Cleanable cleanable;
 
-    final ReentrantReadWriteLock claim = new ReentrantReadWriteLock();
+    final Claim claim = new Claim();
 
     final AtomicInteger mappings = new AtomicInteger();
 
