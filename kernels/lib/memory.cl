@@ -129,7 +129,13 @@ INLINE void write_out(PACK pack, global OUT *p, Index gap, int count) {
     }
 }
 
+/* Whether an element of a mask, of 1, 4 or 8 bytes, is not zero. */
+INLINE bool is_set(global const uchar *mask, Index at, Index bytes) {
+    return (bytes == 8 ? ((global const long *)mask)[at] : bytes == 4 ? ((global const int *)mask)[at] : mask[at]) != 0;
+}
+
 /* A CPU's own prefetching stops at each page, and PoCL's prefetch() does nothing. A hint past the end is harmless. */
+#define PREFETCH_BYTES 2048
 #if defined(__x86_64__) || defined(__aarch64__)
 #define PREFETCH(p) __builtin_prefetch((const void *)(ulong)(p))
 #else

@@ -53,6 +53,17 @@ typedef uchar u8;
 #define REAL(N) GLUE(real, N)
 #define PACK REAL(V)
 
+INLINE real add_lanes(PACK pack) {
+#if V == 2
+    return pack.x + pack.y;
+#elif V == 4
+    return (pack.x + pack.z) + (pack.y + pack.w);
+#else
+    REAL(4) four = pack.lo + pack.hi;
+    return (four.x + four.z) + (four.y + four.w);
+#endif
+}
+
 /* An Index counts from a tensor's first element. A GPU's 64-bit arithmetic is slow enough to hold up its memory, so
  * there it has 32 bits unless a tensor is too large. */
 #if NARROW_INDEX

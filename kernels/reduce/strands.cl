@@ -7,8 +7,6 @@
 #include "lib/walk.cl"
 #include "reduce/sums.cl"
 
-#define PREFETCH_BYTES 2048
-
 /* Unaligned rows are counted in elements, of which a work-item makes its own packs. */
 #define LOOSE_ROWS (ROWS && !ALIGNED)
 
@@ -92,14 +90,7 @@ INLINE int usual_count(const Strand *strand) {
 }
 
 INLINE bool is_counted(const Strand *strand, Index step) {
-    if (!MASK) {
-        return true;
-    }
-    Index at = at_step(strand, step).aux;
-    long mask = strand->mask_bytes == 8   ? ((global const long *)strand->mask)[at]
-                : strand->mask_bytes == 4 ? ((global const int *)strand->mask)[at]
-                                          : strand->mask[at];
-    return mask != 0;
+    return !MASK || is_set(strand->mask, at_step(strand, step).aux, strand->mask_bytes);
 }
 
 /* A pack as it was loaded. Converting later lets a GPU have a whole block of loads in flight. */
@@ -139,15 +130,10 @@ INLINE SUM strand_scale(const Strand *strand, SUM plain, const Constants *c) {
 
 /* Adds up the lanes that belong to one vector. */
 INLINE SUM fold(PACK pack) {
-#if !ROWS
-    return pack;
-#elif V == 2
-    return pack.x + pack.y;
-#elif V == 4
-    return (pack.x + pack.z) + (pack.y + pack.w);
+#if ROWS
+    return add_lanes(pack);
 #else
-    REAL(4) four = pack.lo + pack.hi;
-    return (four.x + four.z) + (four.y + four.w);
+    return pack;
 #endif
 }
 

@@ -1,6 +1,6 @@
-"""Times the benchmark rows in PyTorch, eager and compiled, on a CUDA device.
+"""Times the benchmark rows in PyTorch: eager and compiled on a CUDA device, or eager on some threads of the CPU.
 
-Usage: torch_rows.py ROW=INPUT_SHAPE...    as in hypot=262144x768
+Usage: torch_rows.py [THREADS] [ROW=INPUT_SHAPE]...    as in hypot=262144x768
 Prints "peer<TAB>row<TAB>median milliseconds", or "peer<TAB>missing<TAB>reason" if it cannot run.
 """
 
@@ -15,7 +15,9 @@ from typing import NamedTuple, NoReturn
 
 # The rows compile side by side, so none needs a pool of compilers of its own.
 os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = "1"
-PEERS = ("PyTorch eager", "torch.compile")
+ON_CPU = len(sys.argv) > 1 and sys.argv[1].isdigit()
+DEVICE = "cpu" if ON_CPU else "cuda"
+PEERS = ("PyTorch eager",) if ON_CPU else ("PyTorch eager", "torch.compile")
 
 
 def give_up(reason: str) -> NoReturn:
@@ -37,7 +39,7 @@ except ImportError as failure:
 torch._inductor.config.autotune_local_cache = False
 
 CALLS = 40
-LATENCY_CALLS = 5000
+HOST_SECONDS = 1.5
 INPUT_SETS = 2
 WORKER_GPU_BYTES = 6 << 30
 
@@ -51,6 +53,10 @@ THREE_LEVELS = 0.046
 def pool(tokens: Tensor, mask: Tensor) -> Tensor:
     weights = mask.unsqueeze(-1).to(tokens.dtype)
     return normalize((tokens * weights).sum(1) / weights.sum(1).clamp(min=1e-9), dim=-1)
+
+
+def search(corpus: Tensor, queries: Tensor) -> Tensor:
+    return (queries @ corpus.T).topk(10).values
 
 
 class Weights(NamedTuple):
@@ -119,12 +125,16 @@ ROWS: dict[str, Callable[..., Tensor]] = {
     "resize-up": lambda x: interpolate(x, scale_factor=2, mode="bilinear"),
     "resize-odd": lambda x: interpolate(x, size=(487, 866), mode="bilinear"),
     "pool": pool,
+    "search": search,
+    "search-f16": search,
+    "search-8": search,
+    "resize-argmax": lambda x: interpolate(x, size=(1080, 1920), mode="bilinear").argmax(1),
     "latency": lambda x: normalize(x, dim=-1),
 }
 
 
 def uniform(*shape: int) -> Tensor:
-    return torch.empty(shape, device="cuda").uniform_(-1, 1)
+    return torch.empty(shape, device=DEVICE).uniform_(-1, 1)
 
 
 def make_inputs(row: str, shape: list[int]) -> list:
@@ -137,7 +147,8 @@ def make_inputs(row: str, shape: list[int]) -> list:
         return [x, uniform(1, shape[1], 1, 1)]
     if row == "pool":
         return [x, torch.ones(shape[:2], dtype=torch.int64, device="cuda")]
-    return [x.half() if row.endswith("f16") else x]
+    inputs = [x, uniform(8 if row == "search-8" else 1, shape[1])] if row.startswith("search") else [x]
+    return [each.half() if row.endswith("f16") else each for each in inputs]
 
 
 def spellings(row: str) -> list[Callable[..., Tensor]]:
@@ -169,25 +180,36 @@ def device_millis(function: Callable[..., Tensor], sets: list[list[Tensor]]) -> 
 
 def host_millis(function: Callable[..., Tensor], sets: list[list[Tensor]]) -> float:
     samples = []
-    for _ in range(LATENCY_CALLS):
+    deadline = time.perf_counter() + HOST_SECONDS
+    while len(samples) < 3 or time.perf_counter() < deadline:
         start = time.perf_counter()
-        function(*sets[0])
-        torch.cuda.synchronize()
+        function(*sets[len(samples) % len(sets)])
+        if not ON_CPU:
+            torch.cuda.synchronize()
         samples.append(time.perf_counter() - start)
     return statistics.median(samples) * 1000
 
 
+def check(row: str, actual: Tensor, expected: Tensor) -> None:
+    if row == "resize-argmax":
+        # Sums in another order pick another class where two nearly tie.
+        assert (actual != expected).float().mean() < 1e-4, "too many pixels have another class"
+    elif row == "preprocess":
+        torch.testing.assert_close(actual, expected, rtol=0, atol=THREE_LEVELS)
+    else:
+        torch.testing.assert_close(actual, expected, rtol=2e-3, atol=1e-3)
+
+
 def measure(row: str, shape: list[int]) -> None:
     sets = [make_inputs(row, shape) for _ in range(INPUT_SETS)]
-    millis = host_millis if row == "latency" else device_millis
+    millis = host_millis if ON_CPU or row == "latency" else device_millis
     expected = spellings(row)[0](*sets[0])
-    tolerance = {"rtol": 0, "atol": THREE_LEVELS} if row == "preprocess" else {"rtol": 2e-3, "atol": 1e-3}
     for peer, prepare in zip(PEERS, (lambda function: function, compiled)):
         times = {}
         for spelling in spellings(row):
             function = prepare(spelling)
             try:
-                torch.testing.assert_close(function(*sets[0]), expected, **tolerance)
+                check(row, function(*sets[0]), expected)
             except (AssertionError, RuntimeError) as failure:
                 print(f"{peer} failed on {row} ({spelling.__name__}): {failure}", file=sys.stderr)
                 continue
@@ -200,7 +222,9 @@ def measure(row: str, shape: list[int]) -> None:
 
 
 def main() -> None:
-    if not torch.cuda.is_available():
+    if ON_CPU:
+        torch.set_num_threads(int(sys.argv.pop(1)))
+    elif not torch.cuda.is_available():
         give_up("PyTorch finds no CUDA device")
     pairs = (argument.split("=") for argument in sys.argv[1:])
     shapes = {row: [int(size) for size in shape.split("x")] for row, shape in pairs}

@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.gatun.Device;
-import io.gatun.ops.PlannedLaunch;
+import io.gatun.benchmarks.latency.PlannedLaunch;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -2,6 +2,7 @@ package io.gatun.conformance;
 
 import io.gatun.Tensor;
 import io.gatun.ops.Axes;
+import io.gatun.ops.Matches;
 import io.gatun.ops.Normalize;
 import io.gatun.ops.Ops;
 import io.gatun.ops.Preprocess;
@@ -9,6 +10,7 @@ import io.gatun.ops.Resize;
 import io.gatun.ops.Resize.Coordinates;
 import io.gatun.ops.Resize.Method;
 import io.gatun.ops.Resize.Rounding;
+import io.gatun.ops.Search;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -42,6 +44,8 @@ final class Operators {
             case "resize_pillow" -> unary((x, params) -> Ops.resize(x, preset("PILLOW_", params)));
             case "resize_torchvision" -> unary((x, params) -> Ops.resize(x, preset("TORCHVISION_", params)));
             case "preprocess" -> unary(Operators::preprocess);
+            case "search" -> new Operator(2, 2, Operators::search);
+            case "resize_argmax" -> unary(Operators::resizeArgmax);
             // A picture is decoded as it is read.
             case "decode" -> unary((picture, _) -> picture);
             default -> throw new IllegalArgumentException("unknown operator '" + op + "'");
@@ -62,6 +66,22 @@ final class Operators {
 
     private static Tensor pool(List<Tensor> inputs, Params params) {
         return Ops.pool(inputs.get(0), inputs.get(1), withEpsilon(Normalize.over(-1), params));
+    }
+
+    private static Tensor search(List<Tensor> inputs, Params params) {
+        int k = params.integers("k")[0];
+        Search options = params.choice("metric", Map.of("dot", Search.dot(k), "cosine", Search.cosine(k)));
+        try (Matches matches = Ops.search(inputs.get(0), inputs.get(1), options)) {
+            return Ops.copy(params.choice("output", Map.of("values", matches.scores(), "indices", matches.rows())));
+        }
+    }
+
+    private static Tensor resizeArgmax(Tensor logits, Params params) {
+        Resize resize = sized(Method.LINEAR, params);
+        try (Tensor classes = Ops.resizeArgmax(logits, resize)) {
+            long[] wide = Arrays.stream(classes.toIntArray()).asLongStream().toArray();
+            return logits.context().tensor(wide, classes.shape());
+        }
     }
 
     private static Axes axes(Params params) {

@@ -1,11 +1,14 @@
 package io.gatun.ops;
 
 import io.gatun.Context;
+import io.gatun.DType;
 import io.gatun.DeviceImage;
 import io.gatun.Tensor;
 import io.gatun.internal.memory.View;
+import io.gatun.internal.op.search.SearchPlanner;
 import io.gatun.internal.plan.Planner;
 import io.gatun.internal.runtime.Accessor;
+import java.util.Arrays;
 
 /** Hands an operator's tensors and images to their context. */
 final class Dispatch {
@@ -17,6 +20,22 @@ final class Dispatch {
 
     static void into(Planner planner, Tensor... inputsThenOut) {
         into(planner, inputsThenOut[0].context(), views(inputsThenOut));
+    }
+
+    static Matches search(SearchPlanner planner, Tensor... inputs) {
+        Context context = inputs[0].context();
+        long[] shape = planner.scores(
+                        Arrays.stream(inputs).map(input -> view(input).layout()).toList())
+                .shape();
+        Tensor[] operands = Arrays.copyOf(inputs, inputs.length + 1);
+        Tensor rows = context.allocate(DType.I64, shape);
+        operands[inputs.length] = rows;
+        try {
+            return new Matches(run(planner, operands), rows);
+        } catch (RuntimeException | Error failure) {
+            rows.close();
+            throw failure;
+        }
     }
 
     static Tensor run(Planner planner, Context context, View... inputs) {

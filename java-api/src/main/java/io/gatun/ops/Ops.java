@@ -12,6 +12,7 @@ import io.gatun.internal.op.preprocess.PillowResizePlanner;
 import io.gatun.internal.op.reduce.PoolPlanner;
 import io.gatun.internal.op.reduce.ReducePlanner;
 import io.gatun.internal.op.reduce.Reduction;
+import io.gatun.internal.op.resize.ArgmaxPlanner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -160,6 +161,80 @@ public final class Ops {
      */
     public static void resizeInto(Tensor x, Resize options, Tensor out) {
         Dispatch.into(PillowResizePlanner.ifNeeded(options.planner), x, out);
+    }
+
+    /**
+     * Returns each pixel's class after a resize: exactly the index of the largest channel of {@link #resize(Tensor,
+     * Resize)}, without storing the resized logits. The lowest index wins a tie, and NaN counts as the largest value.
+     *
+     * @param logits F16, F32 or F64, with or without the batch axis, in the layout that {@code options} names
+     * @param options the size and the convention
+     * @return a new I32 tensor of shape {@code [N, H, W]} or {@code [H, W]}, which the caller closes
+     */
+    public static Tensor resizeArgmax(Tensor logits, Resize options) {
+        return Dispatch.run(new ArgmaxPlanner(options.planner, DType.I32), logits);
+    }
+
+    /**
+     * Writes {@link #resizeArgmax} to {@code out}.
+     *
+     * @param logits F16, F32 or F64, with or without the batch axis, in the layout that {@code options} names
+     * @param options the size and the convention
+     * @param out of the result's shape; I32, I64, or U8 for up to 256 classes
+     */
+    public static void resizeArgmaxInto(Tensor logits, Resize options, Tensor out) {
+        Dispatch.into(new ArgmaxPlanner(options.planner, out.dtype()), logits, out);
+    }
+
+    /**
+     * Finds the best rows of a corpus for each query, by scoring every row. Of equal scores the lower row comes first,
+     * and a NaN score comes last.
+     *
+     * @param corpus F16 or F32, of shape {@code [N, D]}
+     * @param queries F16 or F32, of shape {@code [Q, D]}
+     * @param options the score, and how many rows to find
+     * @return new tensors, which the caller closes
+     */
+    public static Matches search(Tensor corpus, Tensor queries, Search options) {
+        return Dispatch.search(options.planner, corpus, queries);
+    }
+
+    /**
+     * Does {@link #search(Tensor, Tensor, Search)} among the rows whose mask is not zero.
+     *
+     * @param corpus F16 or F32, of shape {@code [N, D]}
+     * @param queries F16 or F32, of shape {@code [Q, D]}
+     * @param mask I64, I32 or U8, of shape {@code [N]}
+     * @param options the score, and how many rows to find
+     * @return new tensors, which the caller closes
+     */
+    public static Matches search(Tensor corpus, Tensor queries, Tensor mask, Search options) {
+        return Dispatch.search(options.planner, corpus, queries, mask);
+    }
+
+    /**
+     * Writes {@link #search(Tensor, Tensor, Search)} to {@code out}.
+     *
+     * @param corpus F16 or F32, of shape {@code [N, D]}
+     * @param queries F16 or F32, of shape {@code [Q, D]}
+     * @param options the score, and how many rows to find
+     * @param out of the result's types and shape
+     */
+    public static void searchInto(Tensor corpus, Tensor queries, Search options, Matches out) {
+        Dispatch.into(options.planner, corpus, queries, out.rows(), out.scores());
+    }
+
+    /**
+     * Writes {@link #search(Tensor, Tensor, Tensor, Search)} to {@code out}.
+     *
+     * @param corpus F16 or F32, of shape {@code [N, D]}
+     * @param queries F16 or F32, of shape {@code [Q, D]}
+     * @param mask I64, I32 or U8, of shape {@code [N]}
+     * @param options the score, and how many rows to find
+     * @param out of the result's types and shape
+     */
+    public static void searchInto(Tensor corpus, Tensor queries, Tensor mask, Search options, Matches out) {
+        Dispatch.into(options.planner, corpus, queries, mask, out.rows(), out.scores());
     }
 
     /**

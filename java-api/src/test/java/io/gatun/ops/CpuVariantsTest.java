@@ -9,6 +9,7 @@ import io.gatun.internal.op.elementwise.ConvertPlanner;
 import io.gatun.internal.op.elementwise.HypotPlanner;
 import io.gatun.internal.op.reduce.PoolPlanner;
 import io.gatun.internal.op.reduce.Reduction.Kind;
+import io.gatun.internal.op.resize.ArgmaxPlanner;
 import io.gatun.internal.plan.Checks;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Step;
@@ -93,6 +94,17 @@ class CpuVariantsTest {
             cases.add(new Case(
                     context -> ElementwiseTest.randomHypot(context, type, 0),
                     List.of(Job.of(HypotPlanner.INSTANCE, x, x))));
+            for (Resize resize : List.of(Resize.linear(9, 40), Resize.cubic(9, 40))) {
+                cases.add(new Case(
+                        context -> ResizeArgmaxTest.check(context, type, resize),
+                        List.of(Job.of(
+                                new ArgmaxPlanner(resize.planner, DType.I32), Layout.dense(type, 2, 5, 7, 19)))));
+            }
+            for (Search search : type == DType.F64 ? List.<Search>of() : List.of(Search.dot(5), Search.cosine(5))) {
+                cases.add(new Case(
+                        context -> SearchTest.check(context, type, search, 99, 43, 3, 1),
+                        List.of(Job.search(search, Layout.dense(type, 99, 43), Layout.dense(DType.F32, 3, 43)))));
+            }
             for (long[] shape : POOLS) {
                 cases.add(pool(type, List.of(DType.U8, DType.I32, DType.I64).get(cases.size() % 3), shape));
             }

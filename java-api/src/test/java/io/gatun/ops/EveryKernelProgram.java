@@ -47,6 +47,10 @@ public final class EveryKernelProgram {
                 for (int seed = 0; seed < 2; seed++) {
                     PoolTest.check(context, DType.F32, DType.I64, new long[] {3, 40, 12 + seed}, seed);
                 }
+                SearchTest.check(context, DType.F32, Search.dot(3), 300, 36, 1, 1);
+                SearchTest.check(context, DType.F16, Search.cosine(40), 150, 11, 5, 2);
+                ResizeArgmaxTest.check(context, DType.F32, Resize.linear(17, 23));
+                ResizeArgmaxTest.check(context, DType.F32, Resize.cubic(9, 11));
                 ImageTest.check(context, DType.F32, 5);
             }
         });

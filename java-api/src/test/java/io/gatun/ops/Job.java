@@ -8,6 +8,7 @@ import io.gatun.internal.op.reduce.AxisList;
 import io.gatun.internal.op.reduce.PoolPlanner;
 import io.gatun.internal.op.reduce.ReducePlanner;
 import io.gatun.internal.op.reduce.Reduction.Kind;
+import io.gatun.internal.op.resize.ArgmaxPlanner;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
@@ -45,6 +46,11 @@ record Job(Planner planner, List<Layout> inputs, Layout out) {
 
     static Job resize(Resize resize, Layout x) {
         return of(PillowResizePlanner.ifNeeded(resize.planner), x);
+    }
+
+    static Job search(Search search, Layout corpus, Layout queries) {
+        Layout scores = search.planner.scores(List.of(corpus, queries));
+        return of(search.planner, corpus, queries, Layout.dense(DType.I64, scores.shape()));
     }
 
     /** Jobs of every operator on tensors, in every type, on views and on empty and huge shapes. */
@@ -95,7 +101,7 @@ record Job(Planner planner, List<Layout> inputs, Layout out) {
         long[] picture = {random.nextInt(3), random.nextInt(1, 700), random.nextInt(1, 700), random.nextInt(1, 5)};
         int height = 1 + random.nextInt(1 << random.nextInt(9));
         int width = 1 + random.nextInt(1 << random.nextInt(9));
-        return switch (random.nextInt(12)) {
+        return switch (random.nextInt(14)) {
             case 0 -> of(HypotPlanner.INSTANCE, x, broadcast);
             case 1 -> of(new ConvertPlanner(pick(random, DType.values())), x);
             case 2 ->
@@ -113,6 +119,19 @@ record Job(Planner planner, List<Layout> inputs, Layout out) {
                         x,
                         view(random, pick(random, DType.values()), Arrays.copyOf(shape, 2)));
             case 6, 7 -> of(Normalize.over(axes).planner, x, broadcast);
+            case 8 ->
+                search(
+                        random.nextBoolean() ? Search.dot(width) : Search.cosine(width),
+                        x,
+                        view(random, pick(random, DType.values()), height, shape.length == 2 ? shape[1] : 1));
+            case 9 ->
+                of(
+                        new ArgmaxPlanner(
+                                Resize.to(pick(random, Resize.Method.values()), height, width)
+                                        .channelsLast()
+                                        .planner,
+                                pick(random, DType.values())),
+                        view(random, type, picture));
             default -> reduce(pick(random, Kind.values()), x, axes);
         };
     }

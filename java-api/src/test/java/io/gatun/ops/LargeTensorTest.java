@@ -9,11 +9,19 @@ import io.gatun.DType;
 import io.gatun.Mapping;
 import io.gatun.Tensor;
 import io.gatun.testing.Contexts;
+import io.gatun.testing.KernelShape;
 import io.gatun.testing.Numbers;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("large")
@@ -41,6 +49,26 @@ class LargeTensorTest {
 
             Ops.normalizeInto(x, Normalize.over(1), x);
             assertEquals(Numbers.round(DType.F16, 5 / last), corner.toFloatArray()[0]);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aSearchReachesTheEndOfAMappedFile(KernelShape shape, @TempDir Path folder) throws IOException {
+        long bytes = ROWS * COLUMNS * DType.F16.byteSize();
+        try (RandomAccessFile file =
+                        new RandomAccessFile(folder.resolve("corpus").toFile(), "rw");
+                Arena arena = Arena.ofConfined();
+                Context context = shape.open()) {
+            file.seek(bytes - Short.BYTES);
+            file.writeShort(Short.reverseBytes(Float.floatToFloat16(3)));
+            MemorySegment mapped = file.getChannel().map(FileChannel.MapMode.READ_ONLY, 0, bytes, arena);
+            float[] query = new float[(int) COLUMNS];
+            query[query.length - 1] = 2;
+            Matches matches = Ops.search(
+                    context.wrap(mapped, DType.F16, ROWS, COLUMNS), context.tensor(query, 1, COLUMNS), Search.dot(2));
+            assertArrayEquals(new long[] {ROWS - 1, 0}, matches.rows().toLongArray());
+            assertArrayEquals(new float[] {6, 0}, matches.scores().toFloatArray());
         }
     }
 

@@ -4,7 +4,6 @@ import io.gatun.Device;
 import io.gatun.benchmarks.measure.Devices;
 import io.gatun.benchmarks.measure.Processes;
 import io.gatun.benchmarks.measure.Scratch;
-import io.gatun.ops.PlannedLaunch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -10,10 +10,12 @@ import io.gatun.benchmarks.work.Reference;
 import io.gatun.benchmarks.work.Slots;
 import io.gatun.benchmarks.work.Work;
 import io.gatun.ops.Axes;
+import io.gatun.ops.Matches;
 import io.gatun.ops.Normalize;
 import io.gatun.ops.Ops;
 import io.gatun.ops.Preprocess;
 import io.gatun.ops.Resize;
+import io.gatun.ops.Search;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -66,7 +68,11 @@ public final class Trial {
             }
         }
         launches.get(set).run();
-        reference.check(name, index -> out.slice(0, index, index + 1).toDoubleArray()[0], 0);
+        reference.check(name, index -> valueOf(out.slice(0, index, index + 1)), 0);
+    }
+
+    private static double valueOf(Tensor element) {
+        return element.dtype() == DType.I32 ? element.toIntArray()[0] : element.toDoubleArray()[0];
     }
 
     private Runnable launch(int set) {
@@ -76,7 +82,7 @@ public final class Trial {
         return switch (slots.work()) {
             case Work.Copy _ ->
                 bench.copy.launch(
-                        bench.inputs(DType.F32),
+                        inputs(DType.F32),
                         slots.input(set, 0),
                         bench.outputs(DType.F32),
                         slots.output(set),
@@ -98,6 +104,15 @@ public final class Trial {
                 yield () -> Ops.resizeInto(x, options, out);
             }
             case Work.Pool _ -> () -> Ops.poolInto(x, last, Normalize.over(-1), out);
+            case Work.Search _ -> {
+                Search best = Search.dot(Work.Search.BEST);
+                Matches matches = new Matches(out, bench.context.allocate(DType.I64, out.shape()));
+                yield () -> Ops.searchInto(x, last, best, matches);
+            }
+            case Work.Argmax(Work.Linear linear) -> {
+                Resize options = Resize.linear(linear.height(), linear.width());
+                yield () -> Ops.resizeArgmaxInto(x, options, out);
+            }
             case Work.Clip _ -> {
                 Preprocess clip = Preprocess.clip();
                 yield () -> Ops.preprocessInto(x, clip, out);
@@ -105,9 +120,13 @@ public final class Trial {
         };
     }
 
+    private Tensor inputs(DType dtype) {
+        return bench.inputs(dtype, slots.inputCapacity(dtype));
+    }
+
     private Tensor input(int set, int index) {
         Operand operand = slots.work().inputs().get(index);
-        return view(bench.inputs(operand.dtype()), slots.input(set, index), operand);
+        return view(inputs(operand.dtype()), slots.input(set, index), operand);
     }
 
     private Tensor output(int set) {

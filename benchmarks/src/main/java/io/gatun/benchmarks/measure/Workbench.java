@@ -76,20 +76,17 @@ public final class Workbench {
         return all.asSlice(first * Float.BYTES, count * Float.BYTES);
     }
 
-    Tensor inputs(DType dtype) {
-        return inputs.computeIfAbsent(dtype, this::random);
+    Tensor inputs(DType dtype, long capacity) {
+        return inputs.compute(
+                dtype, (_, held) -> held != null && held.elementCount() >= capacity ? held : random(dtype, capacity));
     }
 
     Tensor outputs(DType dtype) {
-        return outputs.computeIfAbsent(dtype, this::allocate);
+        return outputs.computeIfAbsent(dtype, _ -> context.allocate(dtype, Slots.capacity(dtype, isGpu())));
     }
 
-    private Tensor allocate(DType dtype) {
-        return context.allocate(dtype, Slots.capacity(dtype, isGpu()));
-    }
-
-    private Tensor random(DType dtype) {
-        Tensor buffer = allocate(dtype);
+    private Tensor random(DType dtype, long capacity) {
+        Tensor buffer = context.allocate(dtype, capacity);
         for (long from = 0; from < buffer.elementCount(); from += FILL_ELEMENTS) {
             long to = Math.min(from + FILL_ELEMENTS, buffer.elementCount());
             try (Mapping mapping = buffer.slice(0, from, to).map(Access.WRITE)) {

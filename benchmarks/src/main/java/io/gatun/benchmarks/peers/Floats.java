@@ -61,6 +61,17 @@ final class Floats {
         return (float) Math.sqrt(even.add(odd).reduceLanes(VectorOperators.ADD));
     }
 
+    /** For a count that is a multiple of two vectors. */
+    static float dot(MemorySegment x, long at, MemorySegment query, int count) {
+        FloatVector even = FloatVector.zero(SPECIES);
+        FloatVector odd = even;
+        for (int i = 0; i < count; i += 2 * LANES) {
+            even = load(x, at + i).fma(load(query, i), even);
+            odd = load(x, at + i + LANES).fma(load(query, i + LANES), odd);
+        }
+        return even.add(odd).reduceLanes(VectorOperators.ADD);
+    }
+
     /** For a count that is a multiple of a vector. */
     static void scale(MemorySegment x, long from, float factor, MemorySegment out, long to, int count) {
         for (int i = 0; i < count; i += LANES) {

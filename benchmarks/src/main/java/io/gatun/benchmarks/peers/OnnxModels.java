@@ -57,6 +57,7 @@ final class OnnxModels {
                         graph.longs(linear.output().shape()));
             case Work.Pool _ -> pooled();
             case Clip clip -> preprocessed(clip);
+            default -> throw new IllegalArgumentException("there is no ONNX model for " + work);
         };
     }
 

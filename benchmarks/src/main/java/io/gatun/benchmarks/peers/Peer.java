@@ -37,6 +37,7 @@ public interface Peer {
             peers.add(torch.peer("torch.compile", _ -> true));
         } else {
             peers.addAll(List.of(HostPeer.values()));
+            peers.add(new Script("torch_rows.py", rows, false).peer("PyTorch eager", Row::isAfterModel));
             Script python = new Script("preprocess_rows.py", rows, false);
             peers.add(python.peer("torchvision", Row::isPreprocess));
             // Pillow cannot share one frame among threads.

@@ -73,8 +73,8 @@ final class Script {
         try (Scratch scratch = new Scratch()) {
             List<String> command = new ArrayList<>(
                     List.of(PYTHON, scratch.extract(Script.class, file).toString()));
-            if (!gpu && !timed.isEmpty()) {
-                command.add(String.valueOf(Threads.of(timed.getFirst()).count()));
+            if (!gpu) {
+                command.add(String.valueOf((timed.isEmpty() ? Threads.ALL : Threads.of(timed.getFirst())).count()));
             }
             timed.forEach(row -> command.add(
                     row.label() + "=" + row.work(gpu).inputs().getFirst().dimensions()));

@@ -10,6 +10,11 @@ import io.gatun.benchmarks.measure.Threads;
 import io.gatun.benchmarks.work.Work;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
@@ -35,7 +40,8 @@ public record VectorRows(Work work, Threads threads) {
                 yield over(linear.x().count(0, 2), (first, end) -> resize.planes(o, first, end));
             }
             case Work.Pool pool -> over(pool.batch(), (first, end) -> pool(pool, o, first, end));
-            case Work.Clip _ -> throw new IllegalArgumentException("there is no vector loop for " + work);
+            case Work.Search search -> () -> search(search, o);
+            default -> throw new IllegalArgumentException("there is no vector loop for " + work);
         };
     }
 
@@ -169,6 +175,31 @@ public record VectorRows(Work work, Threads threads) {
             }
         });
         Floats.scale(total, 0, 1f / rows, o.out(), 0, columns);
+    }
+
+    /** For one query. Like the other peers, it keeps the rows' numbers too. */
+    private void search(Work.Search search, HostOperands o) {
+        record Match(float score, long row) {}
+        int width = (int) search.corpus().size(1);
+        Comparator<Match> worstFirst = Comparator.comparingDouble(Match::score);
+        List<Match> all = Collections.synchronizedList(new ArrayList<>());
+        threads.split(search.corpus().size(0), (first, end) -> {
+            PriorityQueue<Match> best = new PriorityQueue<>(worstFirst);
+            for (long row = first; row < end; row++) {
+                float score = Floats.dot(o.x(), row * width, o.second(), width);
+                if (best.size() < Work.Search.BEST || score > best.element().score()) {
+                    best.add(new Match(score, row));
+                    if (best.size() > Work.Search.BEST) {
+                        best.remove();
+                    }
+                }
+            }
+            all.addAll(best);
+        });
+        all.sort(worstFirst.reversed());
+        for (int rank = 0; rank < Work.Search.BEST; rank++) {
+            Floats.set(o.out(), rank, all.get(rank).score());
+        }
     }
 
     private static void pool(Work.Pool pool, HostOperands o, long first, long end) {

@@ -3,6 +3,8 @@ package io.gatun.benchmarks.work;
 import io.gatun.DType;
 import io.gatun.benchmarks.work.Work.Clip;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.LongToDoubleFunction;
 import java.util.stream.LongStream;
@@ -16,6 +18,7 @@ public final class Reference {
     private final DType dtype;
     private final long first;
     private final long second;
+    private final Map<Long, double[]> sortedScores = new HashMap<>();
 
     public Reference(Slots slots, int set) {
         work = slots.work();
@@ -55,6 +58,8 @@ public final class Reference {
             case Work.Reduce reduce -> reduced(reduce, index);
             case Work.Linear linear -> resized(linear, index);
             case Work.Pool pool -> pooled(pool, index);
+            case Work.Search search -> ranked(search, index);
+            case Work.Argmax argmax -> winner(argmax.resize(), index);
             case Clip _ -> preprocessed(index);
         };
     }
@@ -65,7 +70,7 @@ public final class Reference {
                 ? reduce.kind() == Work.Kind.MEAN
                 : !(work instanceof Work.Copy || work instanceof Work.Hypot);
         double relative = dtype == DType.F64 ? 1e-11 : 1e-5;
-        double storage = dtype == DType.F16 ? Math.abs(expected) * 0x1p-10 + 0x1p-24 : 0;
+        double storage = work.output().dtype() == DType.F16 ? Math.abs(expected) * 0x1p-10 + 0x1p-24 : 0;
         return relative * (Math.abs(expected) + (cancels ? 0.1 : 0)) + storage;
     }
 
@@ -118,6 +123,37 @@ public final class Reference {
         }
         return sums[(int) (index % sums.length)]
                 / Math.sqrt(Arrays.stream(sums).map(sum -> sum * sum).sum());
+    }
+
+    private double ranked(Work.Search search, long index) {
+        int width = (int) search.corpus().size(1);
+        double[] scores = sortedScores.computeIfAbsent(index / Work.Search.BEST, number -> {
+            double[] query = new double[width];
+            Arrays.setAll(query, i -> RandomData.at(dtype, second + number * width + i));
+            return LongStream.range(0, search.corpus().size(0))
+                    .parallel()
+                    .mapToDouble(row -> dot(query, row * width))
+                    .sorted()
+                    .toArray();
+        });
+        return scores[scores.length - 1 - (int) (index % Work.Search.BEST)];
+    }
+
+    private double dot(double[] query, long start) {
+        double sum = 0;
+        for (int i = 0; i < query.length; i++) {
+            sum += query[i] * x(start + i);
+        }
+        return sum;
+    }
+
+    private double winner(Work.Linear linear, long index) {
+        long pixels = (long) linear.height() * linear.width();
+        long classes = linear.x().size(1);
+        long start = index / pixels * classes * pixels + index % pixels;
+        return LongStream.range(0, classes)
+                .reduce((a, b) -> resized(linear, start + b * pixels) > resized(linear, start + a * pixels) ? b : a)
+                .orElseThrow();
     }
 
     private double preprocessed(long index) {

@@ -27,6 +27,10 @@ public enum Row {
     PREPROCESS_1_THREAD,
     PREPROCESS_32,
     PREPROCESS_32_1_THREAD,
+    SEARCH,
+    SEARCH_F16,
+    SEARCH_8,
+    RESIZE_ARGMAX,
     LATENCY;
 
     public static Row named(String label) {
@@ -43,11 +47,15 @@ public enum Row {
 
     /** Only these rows count towards the geometric means. */
     public boolean isMemoryBound() {
-        return this != COPY && this != LATENCY && !isPreprocess();
+        return compareTo(HYPOT) >= 0 && compareTo(POOL) <= 0;
     }
 
     public boolean isPreprocess() {
         return work(false) instanceof Work.Clip;
+    }
+
+    public boolean isAfterModel() {
+        return work(false) instanceof Work.Search || this == RESIZE_ARGMAX;
     }
 
     public boolean isOnOneThread() {
@@ -61,6 +69,7 @@ public enum Row {
 
     public Work work(boolean gpu) {
         Operand rows = f32(gpu ? 262144 : 65536, 768);
+        Operand corpus = gpu ? f32(1 << 20, 768) : f32(100_000, 384);
         return switch (this) {
             case COPY -> new Work.Copy(rows);
             case HYPOT -> new Work.Hypot(gpu ? rows : f32(32 << 20));
@@ -76,6 +85,10 @@ public enum Row {
             case POOL -> new Work.Pool(gpu ? 512 : 64, 256, 768);
             case PREPROCESS, PREPROCESS_1_THREAD -> new Work.Clip(gpu ? 32 : 1);
             case PREPROCESS_32, PREPROCESS_32_1_THREAD -> new Work.Clip(32);
+            case SEARCH -> new Work.Search(corpus, 1);
+            case SEARCH_F16 -> new Work.Search(new Operand(DType.F16, corpus.sizes()), 1);
+            case SEARCH_8 -> new Work.Search(corpus, 8);
+            case RESIZE_ARGMAX -> new Work.Argmax(new Work.Linear(f32(gpu ? 4 : 1, 150, 128, 128), false, 1080, 1920));
             case LATENCY -> new Reduce(Kind.NORMALIZE, f32(1, 768), 1, 2);
         };
     }

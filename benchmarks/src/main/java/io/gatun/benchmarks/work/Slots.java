@@ -12,7 +12,7 @@ import java.util.List;
 public record Slots(Work work, boolean gpu, int skew) {
     private static final int ALIGNMENT_ELEMENTS = 4096;
 
-    /** The elements in a buffer: enough for the largest row, and several times a last-level cache. */
+    /** The elements in a buffer: several times a last-level cache. It grows for a single set that needs more. */
     public static long capacity(DType dtype, boolean gpu) {
         long mebibytes = switch (dtype) {
             case I64 -> 2;
@@ -26,7 +26,12 @@ public record Slots(Work work, boolean gpu, int skew) {
     public int count() {
         long inputs = capacity(work.inputs().getFirst().dtype(), gpu) / span(work.inputs());
         long outputs = capacity(work.output().dtype(), gpu) / span(List.of(work.output()));
-        return (int) Math.min(inputs, outputs);
+        return (int) Math.max(Math.min(inputs, outputs), 1);
+    }
+
+    /** The elements that the buffer of an input needs. */
+    public long inputCapacity(DType dtype) {
+        return Math.max(capacity(dtype, gpu), dtype == DType.I64 ? 0 : span(work.inputs()));
     }
 
     /** The first element of an input in its type's buffer. All sets share one mask. */

@@ -137,6 +137,34 @@ public sealed interface Work {
         }
     }
 
+    /** The best rows by dot product. The output is their scores. */
+    record Search(Operand corpus, int queries) implements Work {
+        public static final int BEST = 10;
+
+        @Override
+        public List<Operand> inputs() {
+            return List.of(corpus, Operand.of(corpus.dtype(), queries, corpus.size(1)));
+        }
+
+        @Override
+        public Operand output() {
+            return Operand.f32(queries, BEST);
+        }
+    }
+
+    /** Each pixel's class, after a resize of NCHW logits. */
+    record Argmax(Linear resize) implements Work {
+        @Override
+        public List<Operand> inputs() {
+            return resize.inputs();
+        }
+
+        @Override
+        public Operand output() {
+            return Operand.of(DType.I32, resize.x().size(0), resize.height(), resize.width());
+        }
+    }
+
     /** CLIP's preprocessing of 1080p frames. */
     record Clip(int frames) implements Work {
         public static final int HEIGHT = 1080;

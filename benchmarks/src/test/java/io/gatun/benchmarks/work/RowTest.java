@@ -43,7 +43,14 @@ class RowTest {
     @Test
     void rowsThatOnlyReadAreAlsoComparedWithReading() {
         assertEquals(
-                List.of(Row.LENGTH_ROWS, Row.MEAN_COLUMNS, Row.MEAN_SPATIAL, Row.POOL),
+                List.of(
+                        Row.LENGTH_ROWS,
+                        Row.MEAN_COLUMNS,
+                        Row.MEAN_SPATIAL,
+                        Row.POOL,
+                        Row.SEARCH,
+                        Row.SEARCH_F16,
+                        Row.SEARCH_8),
                 Arrays.stream(Row.values())
                         .filter(row -> Baseline.of(row.work(false)).contains(Baseline.READ))
                         .toList());

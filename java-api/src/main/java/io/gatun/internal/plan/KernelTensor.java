@@ -14,6 +14,11 @@ public record KernelTensor(Layout layout, List<Argument> arguments) {
         return new KernelTensor(layout, List.of(scratch, Argument.Value.ofLongs(0)));
     }
 
+    /** Adds scratch memory of its own to the plan. */
+    public static KernelTensor scratch(Plan.Builder plan, Layout layout) {
+        return scratch(plan.scratch(layout.spanBytes()), layout);
+    }
+
     /** Whether a GPU can address all the tensors with 32 bits, with room for steps that overshoot the end. */
     public static boolean allowNarrowIndex(Limits limits, @Nullable KernelTensor... ports) {
         boolean narrow = limits.cooperative();

@@ -10,6 +10,11 @@ public interface Planner {
     /** The operator's name in messages, such as {@code "resize"}. */
     String operatorName();
 
+    /** How many of the last operands are written. All but the very last are among the {@code inputs} below. */
+    default int outputs() {
+        return 1;
+    }
+
     /** Checks the inputs and returns {@link Layout#dense(DType, long...) the dense layout} of the result. */
     Layout result(List<Layout> inputs);
 

@@ -117,7 +117,7 @@ public final class Engine {
             View[] operands = Arrays.copyOf(inputs, inputs.length + 1);
             operands[inputs.length] = out;
             try {
-                launcher.run(plans.get(planner, operands), operands, inputs.length, true);
+                launcher.run(plans.get(planner, operands), operands, operands.length - planner.outputs(), true);
             } catch (RuntimeException | Error failure) {
                 free(out);
                 throw failure;
@@ -132,8 +132,9 @@ public final class Engine {
     public void runInto(Planner planner, View[] operands) {
         host.enter();
         try {
-            launcher.check(operands, operands.length - 1);
-            launcher.run(plans.get(planner, operands), operands, operands.length - 1, true);
+            int firstOutput = operands.length - planner.outputs();
+            launcher.check(operands, firstOutput);
+            launcher.run(plans.get(planner, operands), operands, firstOutput, true);
         } finally {
             exitAfterQueueing();
         }

@@ -3,6 +3,7 @@ package io.gatun.internal.runtime;
 import io.gatun.internal.driver.Kernel;
 import io.gatun.internal.memory.Allocator;
 import io.gatun.internal.memory.View;
+import io.gatun.internal.plan.Checks;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
@@ -12,7 +13,6 @@ import io.gatun.internal.plan.Step;
 import io.gatun.internal.program.KernelCache;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -107,12 +107,8 @@ final class PlanCache {
 
     private Prepared prepare(Planner planner, List<Layout> operands) {
         List<Layout> inputs = operands.subList(0, operands.size() - 1);
-        Layout expected = planner.result(inputs);
         Layout out = operands.getLast();
-        if (out.type() != expected.type() || !Arrays.equals(out.shape(), expected.shape())) {
-            throw new IllegalArgumentException(
-                    planner.operatorName() + "'s output is " + out + "; expected " + expected);
-        }
+        Checks.requireOutput(planner.operatorName() + "'s output", out, planner.result(inputs));
         return prepare(planner, inputs, out, limits);
     }
 

@@ -31,15 +31,23 @@ public record ConvertPlanner(DType target) implements Planner {
     @Override
     public void plan(List<Layout> inputs, Layout out, Limits limits, Plan.Builder plan) {
         Layout x = inputs.getFirst();
+        if (x.type() == target) {
+            plan.allowInPlace();
+        }
+        add(KernelTensor.operand(0, x), KernelTensor.operand(1, out), limits, plan);
+    }
+
+    /** Adds the same step to another operator's plan. */
+    public static void add(KernelTensor x, KernelTensor out, Limits limits, Plan.Builder plan) {
+        DType target = out.type();
         Variant variant = new Variant(limits, "elementwise/convert.cl", "elementwise_convert");
         if (x.type() == target) {
             String bits =
                     List.of("uchar", "ushort", "uint", "ulong").get(Integer.numberOfTrailingZeros(target.byteSize()));
             variant.define("IN", "raw").define("OUT", "raw").define("RAW", bits);
-            plan.allowInPlace();
         } else {
             variant.types(x.type(), target);
         }
-        new Elementwise(KernelTensor.operand(0, x), null, KernelTensor.operand(1, out)).launch(variant, limits, plan);
+        new Elementwise(x, null, out).launch(variant, limits, plan);
     }
 }

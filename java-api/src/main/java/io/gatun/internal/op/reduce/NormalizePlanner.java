@@ -39,16 +39,13 @@ public record NormalizePlanner(AxisList axes, double added, double floor) implem
         Layout x = inputs.getFirst();
         KernelTensor scale = inputs.size() > 1 ? KernelTensor.operand(1, inputs.get(1)) : null;
         plan.allowInPlace();
+        add(KernelTensor.operand(0, x), scale, KernelTensor.operand(inputs.size(), out), limits, plan);
+    }
+
+    /** Adds the same steps to another operator's plan. */
+    public void add(KernelTensor x, @Nullable KernelTensor scale, KernelTensor out, Limits limits, Plan.Builder plan) {
         ReductionSteps.add(
-                Reduction.of(
-                        Reduction.Kind.NORMALIZE,
-                        KernelTensor.operand(0, x),
-                        scale,
-                        KernelTensor.operand(inputs.size(), out),
-                        axes.bitsFor(x),
-                        this),
-                limits,
-                plan);
+                Reduction.of(Reduction.Kind.NORMALIZE, x, scale, out, axes.bitsFor(x.layout()), this), limits, plan);
     }
 
     private static void checkScale(Layout x, Layout scale, int axes) {

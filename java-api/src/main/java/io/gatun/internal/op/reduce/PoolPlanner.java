@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** Plans {@code Ops.pool}, or without options {@code Ops.maskedMean}. */
 public record PoolPlanner(@Nullable NormalizePlanner options) implements Planner {
     private static final int SECOND_AXIS = 1 << 1;
-    private static final List<DType> MASK_TYPES = List.of(DType.I64, DType.I32, DType.U8);
 
     @Override
     public String operatorName() {
@@ -26,7 +25,7 @@ public record PoolPlanner(@Nullable NormalizePlanner options) implements Planner
         Layout tokens = inputs.get(0);
         Layout mask = inputs.get(1);
         Checks.requireType(operatorName() + "'s tokens", tokens, Checks.FLOATS);
-        Checks.requireType(operatorName() + "'s mask", mask, MASK_TYPES);
+        Checks.requireType(operatorName() + "'s mask", mask, Checks.INTEGERS);
         if (tokens.rank() != 3
                 || mask.rank() != 2
                 || mask.size(0) != tokens.size(0)
@@ -48,12 +47,10 @@ public record PoolPlanner(@Nullable NormalizePlanner options) implements Planner
         KernelTensor result = KernelTensor.operand(2, out);
         // The means wait in scratch memory, unrounded: they are a T-th of the tokens' size, which are read once.
         Layout meanLayout = Layout.dense(out.type() == DType.F16 ? DType.F32 : out.type(), out.shape());
-        KernelTensor means =
-                options == null ? result : KernelTensor.scratch(plan.scratch(meanLayout.spanBytes()), meanLayout);
+        KernelTensor means = options == null ? result : KernelTensor.scratch(plan, meanLayout);
         ReductionSteps.add(Reduction.of(Reduction.Kind.MEAN, tokens, mask, means, SECOND_AXIS, null), limits, plan);
         if (options != null) {
-            ReductionSteps.add(
-                    Reduction.of(Reduction.Kind.NORMALIZE, means, null, result, SECOND_AXIS, options), limits, plan);
+            options.add(means, null, result, limits, plan);
         }
     }
 

@@ -20,10 +20,9 @@ public record Pictures(Axis batch, Axis channels, Axis rows, Axis columns) {
 
     public static Pictures of(Layout layout, boolean channelsLast) {
         int rows = rowAxis(layout, channelsLast);
-        int channels = channelsLast && layout.rank() > 2 ? rows + 2 : rows - 1;
         return new Pictures(
                 Axis.of(layout, layout.rank() - 4),
-                Axis.of(layout, channels),
+                Axis.of(layout, channelAxis(layout, channelsLast)),
                 Axis.of(layout, rows),
                 Axis.of(layout, rows + 1));
     }
@@ -31,6 +30,11 @@ public record Pictures(Axis batch, Axis channels, Axis rows, Axis columns) {
     /** Returns the height's axis; the width's is the next. */
     static int rowAxis(Layout layout, boolean channelsLast) {
         return layout.rank() - (channelsLast && layout.rank() > 2 ? 3 : 2);
+    }
+
+    /** Returns -1 where there is none. */
+    static int channelAxis(Layout layout, boolean channelsLast) {
+        return layout.rank() - (channelsLast && layout.rank() > 2 ? 1 : 3);
     }
 
     public Pictures transposed() {

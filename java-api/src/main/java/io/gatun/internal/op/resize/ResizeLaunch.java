@@ -1,6 +1,5 @@
 package io.gatun.internal.op.resize;
 
-import io.gatun.DType;
 import io.gatun.internal.plan.Argument;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
@@ -51,6 +50,7 @@ final class ResizeLaunch {
     /** Beyond this many weights in an interleaved row, channels are taken as planes, which share one row's table. */
     private static final long MAX_INTERLEAVED_WEIGHTS = 1 << 22;
 
+    private final ResizeParameters parameters;
     private final Pictures in;
     private final Pictures out;
     private final Layout outLayout;
@@ -67,19 +67,19 @@ final class ResizeLaunch {
     private final int elements;
     private final long planes;
 
-    ResizeLaunch(
-            Pictures in, Pictures out, Layout outLayout, Taps rows, Taps columns, Limits limits, Plan.Builder plan) {
-        this.in = in;
-        this.out = out;
-        this.outLayout = outLayout;
-        this.rows = rows;
-        this.columns = columns;
+    ResizeLaunch(ResizeParameters parameters, Limits limits, Plan.Builder plan) {
+        this.parameters = parameters;
+        in = parameters.in();
+        out = parameters.out();
+        outLayout = parameters.target().layout();
+        rows = parameters.rows();
+        columns = parameters.columns();
         this.limits = limits;
         this.plan = plan;
         used = new UsedRows(rows);
-        isDouble = outLayout.type() == DType.F64;
+        isDouble = parameters.isDouble();
         realBytes = isDouble ? Double.BYTES : Float.BYTES;
-        blend = rows.isBlend() && columns.isBlend();
+        blend = parameters.isBlend();
         long channels = out.channels().size();
         long longestRow = limits.cooperative() ? 1 << 30 : MAX_INTERLEAVED_WEIGHTS / taps(columns);
         boolean interleaved = (out.channels().stride() < out.columns().stride() || columns.outputs() == 1)
@@ -246,44 +246,8 @@ final class ResizeLaunch {
         if (shape.equals("gpu") || shape.equals("blend")) {
             variant.define("BATCH", batch());
         }
-        List<Argument> arguments = new ArrayList<>(List.of(
-                new Argument.Operand(0),
-                new Argument.Operand(1),
-                plan.value(geometry(), false),
-                Tables.ints(plan, columns.outputs(), columns::first),
-                weights(columns, direct),
-                Tables.ints(plan, rows.outputs(), used::first),
-                weights(rows, direct),
-                Tables.longs(
-                        plan,
-                        used.count(),
-                        number -> used.row(number) * in.rows().stride())));
+        List<Argument> arguments = parameters.arguments(used, inner, blend && !direct, plan);
         arguments.addAll(shapeArguments);
         variant.launch(plan, range, arguments);
-    }
-
-    private Argument weights(Taps axis, boolean direct) {
-        int taps = direct ? axis.width() : taps(axis);
-        return Tables.reals(
-                plan, isDouble, axis.outputs() * taps, i -> axis.roundedWeight(i / taps, i % taps, isDouble));
-    }
-
-    private Struct geometry() {
-        return new Struct("ResizeGeometry")
-                .put("planes", planes)
-                .put("planes_per_picture", out.channels().size() / inner)
-                .put("inner", inner)
-                .put("rows", rows.outputs())
-                .put("elements", elements)
-                .put("in_picture", in.batch().stride())
-                .put("in_channel", in.channels().stride())
-                .put("in_column", in.columns().stride())
-                .put("out_picture", out.batch().stride())
-                .put("out_channel", out.channels().stride())
-                .put("out_row", out.rows().stride())
-                .put("out_column", out.columns().stride())
-                .put("column_taps", columns.width())
-                .put("row_taps", rows.width())
-                .put("headroom", Math.getExponent(rows.gain() * columns.gain()) + 2);
     }
 }

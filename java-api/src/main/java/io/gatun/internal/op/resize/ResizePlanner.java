@@ -2,6 +2,7 @@ package io.gatun.internal.op.resize;
 
 import io.gatun.DType;
 import io.gatun.internal.plan.Checks;
+import io.gatun.internal.plan.KernelTensor;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
@@ -47,10 +48,16 @@ public record ResizePlanner(Sampling sampling, ResizeAxis height, ResizeAxis wid
 
     @Override
     public void plan(List<Layout> inputs, Layout out, Limits limits, Plan.Builder plan) {
-        Pictures from = Pictures.of(inputs.getFirst(), channelsLast);
-        Pictures to = Pictures.of(out, channelsLast);
+        ResizeParameters parameters =
+                parameters(KernelTensor.operand(0, inputs.getFirst()), KernelTensor.operand(1, out));
+        new ResizeLaunch(parameters, limits, plan).add();
+    }
+
+    ResizeParameters parameters(KernelTensor source, KernelTensor target) {
+        Pictures from = Pictures.of(source.layout(), channelsLast);
+        Pictures to = Pictures.of(target.layout(), channelsLast);
         List<Taps> taps = taps(from, to);
-        new ResizeLaunch(from, to, out, taps.getFirst(), taps.getLast(), limits, plan).add();
+        return new ResizeParameters(source, target, from, to, taps.getFirst(), taps.getLast());
     }
 
     /** Returns the tables of the height and the width. The presets' libraries copy an input whose size stays. */

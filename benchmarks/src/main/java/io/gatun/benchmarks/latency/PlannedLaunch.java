@@ -1,9 +1,11 @@
-package io.gatun.ops;
+package io.gatun.benchmarks.latency;
 
 import io.gatun.DType;
 import io.gatun.Device;
 import io.gatun.internal.driver.DeviceInfo;
 import io.gatun.internal.driver.DeviceList;
+import io.gatun.internal.op.reduce.AxisList;
+import io.gatun.internal.op.reduce.NormalizePlanner;
 import io.gatun.internal.plan.Argument;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Plan;
@@ -19,8 +21,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The launch behind a small {@code normalizeInto}, spelled out so that C can repeat it. This class is in the library's
- * package to reach the planner, so it works on the class path only.
+ * The launch behind a small {@code normalizeInto}, spelled out so that C can repeat it. It uses the library's
+ * internals, so it works on the class path only.
  */
 public record PlannedLaunch(
         String source, String kernel, String options, String global, String local, List<String> arguments) {
@@ -34,7 +36,8 @@ public record PlannedLaunch(
                         listed.name().equals(device.name()) && listed.platform().equals(device.platform()))
                 .findFirst()
                 .orElseThrow();
-        Normalize.over(-1).planner.plan(List.of(row), row, Settings.of(info).limits(), plan);
+        new NormalizePlanner(AxisList.of(-1), 0, 0)
+                .plan(List.of(row), row, Settings.of(info).limits(), plan);
         List<Step> steps = plan.build().steps();
         if (steps.size() != 1 || !(steps.getFirst() instanceof Step.Launch launch)) {
             throw new IllegalStateException("a small normalise takes the steps " + steps + "; expected one launch");
