@@ -1,5 +1,6 @@
 package io.gatun.conformance;
 
+import io.gatun.DType;
 import io.gatun.Tensor;
 import io.gatun.ops.Axes;
 import io.gatun.ops.Matches;
@@ -11,6 +12,8 @@ import io.gatun.ops.Resize.Coordinates;
 import io.gatun.ops.Resize.Method;
 import io.gatun.ops.Resize.Rounding;
 import io.gatun.ops.Search;
+import io.gatun.ops.SizeRule;
+import io.gatun.ops.Yuv;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -43,6 +46,9 @@ final class Operators {
             case "resize" -> unary((x, params) -> Ops.resize(x, onnxResize(params)));
             case "resize_pillow" -> unary((x, params) -> Ops.resize(x, preset("PILLOW_", params)));
             case "resize_torchvision" -> unary((x, params) -> Ops.resize(x, preset("TORCHVISION_", params)));
+            case "resize_opencv" -> unary((x, params) -> Ops.resize(x, sized(Method.OPENCV_LINEAR, params)));
+            case "letterbox" -> unary(Operators::letterbox);
+            case "yuv" -> unary(Operators::yuv);
             case "preprocess" -> unary(Operators::preprocess);
             case "search" -> new Operator(2, 2, Operators::search);
             case "resize_argmax" -> unary(Operators::resizeArgmax);
@@ -133,16 +139,36 @@ final class Operators {
     }
 
     private static Resize sized(Method method, Params params) {
+        int[] size = size(params);
+        return Resize.to(method, size[0], size[1]);
+    }
+
+    private static int[] size(Params params) {
         int[] size = params.integers("size");
         if (size.length != 2) {
             throw new IllegalArgumentException("size is " + Arrays.toString(size) + "; expected a height and a width");
         }
-        return Resize.to(method, size[0], size[1]);
+        return size;
+    }
+
+    private static Tensor letterbox(Tensor picture, Params params) {
+        int[] size = size(params);
+        return alone(picture, Preprocess.yolo(size[0], size[1]));
+    }
+
+    private static Tensor yuv(Tensor frame, Params params) {
+        Yuv format = params.choice("layout", Map.of("nv12", Yuv.nv12(), "nv21", Yuv.nv21(), "i420", Yuv.i420()));
+        return alone(frame, Preprocess.of(SizeRule.original()).from(format).dtype(DType.U8).channelsLast());
     }
 
     private static Tensor preprocess(Tensor picture, Params params) {
         Preprocess recipe =
                 params.choice("recipe", Map.of("clip", Preprocess.clip(), "imagenet", Preprocess.imagenet()));
+        return alone(picture, recipe);
+    }
+
+    /** The format has no batch axis. */
+    private static Tensor alone(Tensor picture, Preprocess recipe) {
         try (Tensor batch = Ops.preprocess(List.of(picture), recipe)) {
             return Ops.copy(batch.reshape(batch.size(1), batch.size(2), batch.size(3)));
         }

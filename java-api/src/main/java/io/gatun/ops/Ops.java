@@ -8,7 +8,7 @@ import io.gatun.Tensor;
 import io.gatun.internal.op.elementwise.ConvertPlanner;
 import io.gatun.internal.op.elementwise.HypotPlanner;
 import io.gatun.internal.op.image.ImagePlanners;
-import io.gatun.internal.op.preprocess.PillowResizePlanner;
+import io.gatun.internal.op.preprocess.FixedResizePlanner;
 import io.gatun.internal.op.reduce.PoolPlanner;
 import io.gatun.internal.op.reduce.ReducePlanner;
 import io.gatun.internal.op.reduce.Reduction;
@@ -149,7 +149,7 @@ public final class Ops {
      * @return a new tensor, which the caller closes
      */
     public static Tensor resize(Tensor x, Resize options) {
-        return Dispatch.run(PillowResizePlanner.ifNeeded(options.planner), x);
+        return Dispatch.run(FixedResizePlanner.ifNeeded(options.planner, x.dtype()), x);
     }
 
     /**
@@ -160,7 +160,7 @@ public final class Ops {
      * @param out of the result's type and shape
      */
     public static void resizeInto(Tensor x, Resize options, Tensor out) {
-        Dispatch.into(PillowResizePlanner.ifNeeded(options.planner), x, out);
+        Dispatch.into(FixedResizePlanner.ifNeeded(options.planner, x.dtype()), x, out);
     }
 
     /**
@@ -286,9 +286,9 @@ public final class Ops {
     }
 
     /**
-     * Turns pictures of any sizes into one batch of model input, with the pixels that Pillow would give.
+     * Turns pictures of any sizes into one batch of model input, by a recipe.
      *
-     * @param pictures at least one; each U8 of shape {@code [H, W, C]}, with 1, 3 or 4 channels
+     * @param pictures at least one; each U8 of shape {@code [H, W, C]}, with 1 to 4 channels, or as {@link Yuv} says
      * @param options the recipe
      * @return a new tensor, which the caller closes
      */
@@ -299,7 +299,7 @@ public final class Ops {
     /**
      * Writes {@link #preprocess(List, Preprocess)} to {@code out}.
      *
-     * @param pictures at least one; each U8 of shape {@code [H, W, C]}, with 1, 3 or 4 channels
+     * @param pictures at least one; each U8 of shape {@code [H, W, C]}, with 1 to 4 channels, or as {@link Yuv} says
      * @param options the recipe
      * @param out of the result's type and shape
      */
@@ -308,9 +308,10 @@ public final class Ops {
     }
 
     /**
-     * Turns pictures of one size into one batch of model input, with the pixels that Pillow would give.
+     * Turns pictures of one size into one batch of model input, by a recipe.
      *
-     * @param pictures U8 of shape {@code [N, H, W, C]}, or {@code [H, W, C]} for one, with 1, 3 or 4 channels
+     * @param pictures U8 of shape {@code [N, H, W, C]}, or {@code [H, W, C]} for one, with 1 to 4 channels; or
+     *     as {@link Yuv} says
      * @param options the recipe
      * @return a new tensor, which the caller closes
      */
@@ -321,7 +322,8 @@ public final class Ops {
     /**
      * Writes {@link #preprocess(Tensor, Preprocess)} to {@code out}.
      *
-     * @param pictures U8 of shape {@code [N, H, W, C]}, or {@code [H, W, C]} for one, with 1, 3 or 4 channels
+     * @param pictures U8 of shape {@code [N, H, W, C]}, or {@code [H, W, C]} for one, with 1 to 4 channels; or
+     *     as {@link Yuv} says
      * @param options the recipe
      * @param out of the result's type and shape
      */

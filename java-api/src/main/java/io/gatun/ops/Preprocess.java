@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How {@code Ops.preprocess} makes a model's input of U8 pictures: it resizes each by a {@link SizeRule}, puts it in a
  * frame, and maps each level v to {@code (v * scale - mean) / std}. Pictures are HWC with 3 channels, 1 (grey, which is
- * repeated), or 4 or 2 (the same with alpha, which is dropped); the result always has 3.
+ * repeated), or 4 or 2 (the same with alpha, which is dropped); or they are video frames, with {@link #from}. The result
+ * always has 3 channels.
  *
  * <p>Unless set, the filter is Pillow's bilinear, the anchor {@link Anchor#CENTER_EVEN}, the scale 1 / 255, the mean 0,
  * the std 1, the fill black, and the result F32, RGB and NCHW. Colours are always given as red, green, blue, whatever the
@@ -105,6 +106,7 @@ public final class Preprocess implements Serializable {
      */
     public static Preprocess of(SizeRule rule) {
         return new Preprocess(new PreprocessPlanner(
+                null,
                 new Framing(Objects.requireNonNull(rule, "rule").sizing, Anchor.CENTER_EVEN, null, 0),
                 Resize.Method.PILLOW_BILINEAR,
                 Colouring.DEFAULT,
@@ -151,13 +153,34 @@ public final class Preprocess implements Serializable {
     }
 
     /**
-     * {@return a recipe that fits the whole picture in the frame, keeps its aspect ratio and fills the margins}
+     * {@return a recipe that fits the whole picture in the frame, keeps its aspect ratio and fills the margins} A YOLO
+     * detector needs {@link #yolo}, which has other pixels.
      *
      * @param height the result's height
      * @param width the result's width
      */
     public static Preprocess letterbox(int height, int width) {
         return of(SizeRule.within(height, width, RoundingMode.HALF_EVEN)).frame(height, width);
+    }
+
+    /**
+     * {@return the letterbox of Ultralytics' YOLO: OpenCV's linear filter, margins of level 114, and values from 0 to 1}
+     *
+     * @param height the result's height
+     * @param width the result's width
+     */
+    public static Preprocess yolo(int height, int width) {
+        return letterbox(height, width).filter(Resize.Method.OPENCV_LINEAR).fill(114, 114, 114);
+    }
+
+    /**
+     * {@return this recipe for video frames} The pixels that it reads are converted to RGB before they are resized, and
+     * {@link #fromBgr} has no effect.
+     *
+     * @param format how the frames are stored
+     */
+    public Preprocess from(Yuv format) {
+        return new Preprocess(planner.with(Objects.requireNonNull(format, "format").format));
     }
 
     /**
@@ -194,7 +217,7 @@ public final class Preprocess implements Serializable {
     /**
      * {@return this recipe with another filter}
      *
-     * @param method one of the {@code PILLOW_} or {@code TORCHVISION_} presets
+     * @param method one of the {@code PILLOW_} or {@code TORCHVISION_} presets, or {@code OPENCV_LINEAR}
      */
     public Preprocess filter(Resize.Method method) {
         return new Preprocess(planner.with(Objects.requireNonNull(method, "method")));
@@ -376,7 +399,7 @@ public final class Preprocess implements Serializable {
 
     @Override
     public String toString() {
-        return "Preprocess[" + planner.framing() + ", " + planner.filter() + ", " + planner.colouring() + ", "
+        return "Preprocess[" + (planner.video() == null ? "" : planner.video() + ", ") + planner.framing() + ", " + planner.filter() + ", " + planner.colouring() + ", "
                 + planner.arrangement() + "]";
     }
 }

@@ -14,6 +14,10 @@ import org.jspecify.annotations.Nullable;
  * <p>To match a library, name its preset: {@code Resize.to(Resize.Method.TORCH_BILINEAR, 224, 224)}. To match an ONNX
  * Resize node, start from {@link #nearest}, {@link #linear} or {@link #cubic}, which have ONNX's defaults, and set the
  * node's attributes. A switch that the method does not have throws {@link IllegalArgumentException}.
+ *
+ * <p><b>The default layout depends on the method.</b> OpenCV's and Pillow's presets take HWC and NHWC; all the others take
+ * CHW and NCHW. So an HWC photo that is given to {@link #linear} is taken as CHW, and its width and channels are resized:
+ * add {@link #channelsLast}.
  */
 public final class Resize implements Serializable {
     private static final long serialVersionUID = 1;
@@ -38,7 +42,7 @@ public final class Resize implements Serializable {
         TORCH_BILINEAR_ANTIALIAS,
         /** PyTorch's {@code interpolate(mode="bicubic", antialias=True)}. Channels first. */
         TORCH_BICUBIC_ANTIALIAS,
-        /** OpenCV's {@code INTER_LINEAR} as it is on floats. Channels last. */
+        /** OpenCV's {@code INTER_LINEAR}; on U8, bit for bit. Channels last. */
         OPENCV_LINEAR,
         /** OpenCV's {@code INTER_CUBIC} as it is on floats. Channels last. */
         OPENCV_CUBIC,
@@ -122,7 +126,7 @@ public final class Resize implements Serializable {
     }
 
     /**
-     * {@return a resize with {@link Method#NEAREST}}
+     * {@return a resize with {@link Method#NEAREST}} It takes CHW; for an HWC photo, add {@link #channelsLast}.
      *
      * @param height the result's height
      * @param width the result's width
@@ -132,7 +136,7 @@ public final class Resize implements Serializable {
     }
 
     /**
-     * {@return a resize with {@link Method#LINEAR}}
+     * {@return a resize with {@link Method#LINEAR}} It takes CHW; for an HWC photo, add {@link #channelsLast}.
      *
      * @param height the result's height
      * @param width the result's width
@@ -142,7 +146,7 @@ public final class Resize implements Serializable {
     }
 
     /**
-     * {@return a resize with {@link Method#CUBIC}}
+     * {@return a resize with {@link Method#CUBIC}} It takes CHW; for an HWC photo, add {@link #channelsLast}.
      *
      * @param height the result's height
      * @param width the result's width

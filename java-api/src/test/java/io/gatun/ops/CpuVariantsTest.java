@@ -110,6 +110,7 @@ class CpuVariantsTest {
             }
         }
         cases.add(resize(DType.U8, Resize.to(Resize.Method.PILLOW_BICUBIC, 9, 40)));
+        cases.add(resize(DType.U8, Resize.to(Resize.Method.OPENCV_LINEAR, 9, 40)));
         return cases;
     }
 

@@ -119,6 +119,10 @@ public final class EveryKernelProgram {
         }
         Ops.preprocess(pictures, Preprocess.centerCrop(4, 3, 3));
         Ops.preprocess(context.allocate(DType.U8, 2, 45, 77, 3), Preprocess.letterbox(16, 20));
+        Ops.preprocess(pictures.subList(0, 3), Preprocess.yolo(8, 12).patches(2, 2, 2));
+        Tensor frame = context.allocate(DType.U8, 15, 22);
+        Ops.preprocess(frame, Preprocess.yolo(8, 8).from(Yuv.nv12()));
+        Ops.preprocess(frame, Preprocess.centerCrop(6, 5, 9).from(Yuv.i420()));
         Ops.resize(pictures.get(1), Resize.to(Resize.Method.PILLOW_LANCZOS, 11, 7));
     }
 }

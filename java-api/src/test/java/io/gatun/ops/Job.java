@@ -3,7 +3,7 @@ package io.gatun.ops;
 import io.gatun.DType;
 import io.gatun.internal.op.elementwise.ConvertPlanner;
 import io.gatun.internal.op.elementwise.HypotPlanner;
-import io.gatun.internal.op.preprocess.PillowResizePlanner;
+import io.gatun.internal.op.preprocess.FixedResizePlanner;
 import io.gatun.internal.op.reduce.AxisList;
 import io.gatun.internal.op.reduce.PoolPlanner;
 import io.gatun.internal.op.reduce.ReducePlanner;
@@ -45,7 +45,7 @@ record Job(Planner planner, List<Layout> inputs, Layout out) {
     }
 
     static Job resize(Resize resize, Layout x) {
-        return of(PillowResizePlanner.ifNeeded(resize.planner), x);
+        return of(FixedResizePlanner.ifNeeded(resize.planner, x.type()), x);
     }
 
     static Job search(Search search, Layout corpus, Layout queries) {

@@ -1,5 +1,7 @@
 package io.gatun.ops;
 
+import static io.gatun.ops.PreprocessReference.check;
+import static io.gatun.ops.PreprocessReference.randomRecipe;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import io.gatun.Access;
@@ -7,9 +9,10 @@ import io.gatun.Context;
 import io.gatun.DType;
 import io.gatun.Mapping;
 import io.gatun.Tensor;
-import io.gatun.internal.op.preprocess.Colouring;
-import io.gatun.internal.op.preprocess.PillowLaunches;
-import io.gatun.ops.Preprocess.Placement;
+import io.gatun.internal.op.preprocess.FixedLaunches;
+import io.gatun.internal.region.Regions;
+import io.gatun.ops.Preprocess.Size;
+import io.gatun.ops.PreprocessReference.Picture;
 import io.gatun.ops.Resize.Method;
 import io.gatun.testing.KernelShape;
 import io.gatun.testing.Numbers;
@@ -26,7 +29,7 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Preprocess against a whole Pillow resize in plain Java, then framed and normalised, bit for bit. */
+/** Preprocess against plain Java, bit for bit. */
 @ParameterizedClass
 @EnumSource(KernelShape.class)
 class PreprocessTest {
@@ -35,28 +38,11 @@ class PreprocessTest {
     @Parameter
     KernelShape shape;
 
-    @SuppressWarnings("ArrayRecordComponent") // never compared
-    private record Picture(int height, int width, int channels, double[] levels) {
-        static Picture random(Random random, int height, int width, int channels) {
-            return new Picture(
-                    height, width, channels, Numbers.random(random, DType.U8, (long) height * width * channels));
-        }
-
-        static Picture random(Random random) {
-            boolean tall = random.nextInt(10) == 0;
-            return random(
-                    random,
-                    tall ? 190 + random.nextInt(130) : 1 + random.nextInt(70),
-                    1 + random.nextInt(tall ? 3 : 70),
-                    random.nextBoolean() ? 3 : 1 + random.nextInt(4));
-        }
-    }
-
     @Test
     void listsOfMixedPicturesMatch() {
         for (long seed = 0; seed < CASES; seed++) {
             Random random = new Random(seed * 0x9E3779B97F4A7C15L);
-            int count = seed % 25 == 0 ? PillowLaunches.SOURCES + 5 : 1 + random.nextInt(4);
+            int count = seed % 25 == 0 ? FixedLaunches.SOURCES + 5 : 1 + random.nextInt(4);
             List<Picture> pictures = new ArrayList<>();
             while (pictures.size() < count) {
                 pictures.add(Picture.random(random));
@@ -71,6 +57,7 @@ class PreprocessTest {
         List<Picture> pictures = List.of(Picture.random(random, 480, 641, 3), Picture.random(random, 301, 150, 3));
         checkList(Preprocess.clip(), pictures, random, 1);
         checkList(Preprocess.imagenet(), pictures, random, 1);
+        checkList(Preprocess.yolo(160, 160), pictures, random, 1);
     }
 
     @Test
@@ -79,12 +66,12 @@ class PreprocessTest {
             Random random = new Random(seed * 0x9E3779B97F4A7C15L);
             Picture first = Picture.random(random);
             List<Picture> pictures =
-                    List.of(first, Picture.random(random, first.height, first.width, first.channels), first);
+                    List.of(first, Picture.random(random, first.height(), first.width(), first.channels()), first);
             double[] levels = pictures.stream()
-                    .flatMapToDouble(p -> DoubleStream.of(p.levels))
+                    .flatMapToDouble(p -> DoubleStream.of(p.levels()))
                     .toArray();
             try (Sample in = Sample.randomView(
-                    shape.context(), random, DType.U8, 3, first.height, first.width, first.channels)) {
+                    shape.context(), random, DType.U8, 3, first.height(), first.width(), first.channels())) {
                 check(randomRecipe(random), pictures, List.of(in.fill(levels).tensor()), random, seed);
             }
         }
@@ -96,18 +83,56 @@ class PreprocessTest {
         List<Picture> pictures = new ArrayList<>();
         List<Tensor> wrapped = new ArrayList<>();
         try (Arena arena = Arena.ofConfined()) {
-            for (int i = 0; i < PillowLaunches.SOURCES + 3; i++) {
+            for (int i = 0; i < FixedLaunches.SOURCES + 3; i++) {
                 Picture picture = Picture.random(random);
                 MemorySegment memory =
-                        arena.allocate(picture.levels.length + 1L).asSlice(1);
-                for (int at = 0; at < picture.levels.length; at++) {
-                    Numbers.set(memory, DType.U8, at, picture.levels[at]);
+                        arena.allocate(picture.levels().length + 1L).asSlice(1);
+                for (int at = 0; at < picture.levels().length; at++) {
+                    Numbers.set(memory, DType.U8, at, picture.levels()[at]);
                 }
                 pictures.add(picture);
-                wrapped.add(shape.context().wrap(memory, DType.U8, picture.height, picture.width, picture.channels));
+                wrapped.add(shape.context().wrap(memory, DType.U8, picture.height(), picture.width(), picture.channels()));
             }
             check(Preprocess.centerCrop(20, 16, 16), pictures, wrapped, random, 2);
             wrapped.forEach(Tensor::close);
+        }
+    }
+
+    /** On a CPU: more outputs than a strip has, and more taps than are held at a time. */
+    @Test
+    void longRowsAndWideFiltersMatch() {
+        Random random = new Random(3);
+        List<Picture> pictures = List.of(Picture.random(random, 11, 1500, 3), Picture.random(random, 9, 700, 1));
+        for (Method filter : List.of(Method.PILLOW_BICUBIC, Method.TORCHVISION_BILINEAR, Method.OPENCV_LINEAR)) {
+            checkList(Preprocess.letterbox(13, 1400).filter(filter), pictures, random, 3);
+            checkList(Preprocess.of(SizeRule.fixed(9, 1290)).frame(12, 1300).filter(filter), pictures, random, 3);
+            checkList(Preprocess.stretch(3, 4).filter(filter), pictures, random, 3);
+        }
+    }
+
+    @Test
+    void theRegionsThatAreReadGiveTheSameResultInParts() {
+        for (long seed = 0; seed < CASES / 4; seed++) {
+            Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+            Preprocess recipe = randomRecipe(random);
+            List<Picture> pictures = List.of(Picture.random(random), Picture.random(random));
+            List<Size> sizes = pictures.stream().map(Picture::size).toList();
+            DoubleStream.Builder results = DoubleStream.builder();
+            for (int index = 0; index < 2; index++) {
+                Regions.Region read = Regions.read(recipe, sizes.get(index));
+                Picture part = pictures.get(index).crop(read.top(), read.left(), read.height(), read.width());
+                Preprocess forPart = Regions.recipeFor(recipe, sizes, index, index + 1);
+                DType type = recipe.planner.arrangement().type();
+                try (Sample in = Sample.dense(shape.context(), DType.U8, part.height(), part.width(), part.channels());
+                        Sample out = Sample.dense(shape.context(), type, forPart.shape(List.of(sizes.get(index))))) {
+                    Ops.preprocessInto(in.fill(part.levels()).tensor(), forPart, out.tensor());
+                    DoubleStream.of(out.read()).forEach(results);
+                }
+            }
+            assertArrayEquals(
+                    PreprocessReference.expected(recipe, pictures),
+                    results.build().toArray(),
+                    "seed " + seed + ": " + recipe);
         }
     }
 
@@ -140,79 +165,10 @@ class PreprocessTest {
 
     private void checkList(Preprocess recipe, List<Picture> pictures, Random random, long seed) {
         List<Sample> samples = pictures.stream()
-                .map(p -> Sample.randomView(shape.context(), random, DType.U8, p.height, p.width, p.channels)
-                        .fill(p.levels))
+                .map(p -> Sample.randomView(shape.context(), random, DType.U8, p.height(), p.width(), p.channels())
+                        .fill(p.levels()))
                 .toList();
         check(recipe, pictures, samples.stream().map(Sample::tensor).toList(), random, seed);
         samples.forEach(Sample::close);
-    }
-
-    private void check(Preprocess recipe, List<Picture> pictures, List<Tensor> inputs, Random random, long seed) {
-        try (Sample out =
-                Sample.randomView(shape.context(), random, recipe.planner.arrangement().type(), recipe.shape(pictures.size()))) {
-            if (inputs.getFirst().rank() == 4) {
-                Ops.preprocessInto(inputs.getFirst(), recipe, out.tensor());
-            } else {
-                Ops.preprocessInto(inputs, recipe, out.tensor());
-            }
-            double[] expected = pictures.stream()
-                    .flatMapToDouble(picture -> DoubleStream.of(expected(recipe, picture)))
-                    .toArray();
-            assertArrayEquals(expected, out.read(), "seed " + seed + ": " + recipe + " of " + inputs + " into " + out);
-        }
-    }
-
-    private static double[] expected(Preprocess recipe, Picture picture) {
-        Placement place = recipe.placement(picture.height, picture.width);
-        int height = (int) Math.round(place.scaleY() * picture.height);
-        int width = (int) Math.round(place.scaleX() * picture.width);
-        double[] resized = PillowReference.resize(
-                recipe.planner.filter(),
-                picture.levels,
-                new int[] {1, picture.height, picture.width, picture.channels},
-                height,
-                width);
-        Colouring colouring = recipe.planner.colouring();
-        int pixels =
-                (int) recipe.planner.framing().constantFrame().height() * (int) recipe.planner.framing().constantFrame().width();
-        double[] values = new double[3 * pixels];
-        for (int i = 0; i < values.length; i++) {
-            int pixel = recipe.planner.arrangement().channelsLast() ? i / 3 : i % pixels;
-            int channel = recipe.planner.arrangement().channelsLast() ? i % 3 : i / pixels;
-            int colour = colouring.toBgr() ? 2 - channel : channel;
-            int source = picture.channels < 3 ? 0 : colouring.fromBgr() ? 2 - colour : colour;
-            int y = pixel / (int) recipe.planner.framing().constantFrame().width() - (int) place.offsetY();
-            int x = pixel % (int) recipe.planner.framing().constantFrame().width() - (int) place.offsetX();
-            float level = (float)
-                    (y < 0 || y >= height || x < 0 || x >= width
-                            ? colouring.fill().get(colour)
-                            : resized[(y * width + x) * picture.channels + source]);
-            float scaled = colouring.scale() == 1 ? level : level / 255;
-            values[i] = Numbers.round(
-                    recipe.planner.arrangement().type(),
-                    (scaled - (float) colouring.mean().get(colour))
-                            / (float) colouring.std().get(colour));
-        }
-        return values;
-    }
-
-    private static Preprocess randomRecipe(Random random) {
-        int height = 1 + random.nextInt(50);
-        int width = 1 + random.nextInt(50);
-        Preprocess recipe = switch (random.nextInt(3)) {
-            case 0 -> Preprocess.centerCrop(1 + random.nextInt(40), height, width);
-            case 1 -> Preprocess.stretch(height, width);
-            default -> Preprocess.letterbox(height, width);
-        };
-        Method filter = PillowReference.METHODS[random.nextInt(PillowReference.METHODS.length)];
-        recipe = recipe.filter(filter)
-                .fill(random.nextInt(256), random.nextInt(256), random.nextInt(256))
-                .mean(random.nextDouble(), random.nextDouble(), random.nextDouble())
-                .std(random.nextDouble(0.1, 1), random.nextDouble(0.1, 1), random.nextDouble(0.1, 1))
-                .dtype(random.nextBoolean() ? DType.F32 : DType.F16);
-        recipe = random.nextInt(4) == 0 ? recipe.scale(1) : recipe;
-        recipe = random.nextBoolean() ? recipe.fromBgr() : recipe;
-        recipe = random.nextBoolean() ? recipe.toBgr() : recipe;
-        return random.nextBoolean() ? recipe.channelsLast() : recipe;
     }
 }

@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.gatun.DType;
-import io.gatun.internal.op.preprocess.PillowLaunches;
+import io.gatun.internal.op.preprocess.FixedLaunches;
 import io.gatun.internal.op.resize.Pictures;
 import io.gatun.internal.op.resize.Taps;
 import io.gatun.internal.plan.Argument;
@@ -129,7 +129,6 @@ class ResizePlannerTest {
     void badInputsAreRefusedByName() {
         assertRefused("I32[2, 2]", () -> plan(Resize.linear(1, 1), Layout.dense(DType.I32, 2, 2), GPU));
         assertRefused("PILLOW_BOX is F32[2, 2]", () -> plan(Resize.to(Method.PILLOW_BOX, 1, 1), f32(2, 2), GPU));
-        assertRefused("65536 channels", () -> plan(Resize.to(Method.PILLOW_BOX, 1, 1), u8(2, 2, 65537), GPU));
         assertRefused("NCHW, CHW or HW", () -> plan(Resize.linear(1, 1), f32(9), GPU));
         assertRefused("F32[0, 2] to F32[1, 1]", () -> plan(Resize.linear(1, 1), f32(0, 2), GPU));
         assertRefused("cl_khr_fp64", () -> plan(Resize.linear(1, 1), Layout.dense(DType.F64, 2, 2), SMALL_GPU));
@@ -213,12 +212,11 @@ class ResizePlannerTest {
     }
 
     @Test
-    void preprocessTakesTwoLaunchesForAnyBatch() {
+    void preprocessTakesTwoLaunchesForAllThePicturesThatOneTakes() {
         for (int count : new int[] {1, 32, 33, 500}) {
             List<Step> steps = plan(Preprocess.clip().planner, Collections.nCopies(count, u8(48, 64, 3)), GPU)
                     .steps();
-            assertEquals(2, steps.stream().filter(Step.Launch.class::isInstance).count());
-            assertEquals(2 + Math.max(count - PillowLaunches.SOURCES, 0), steps.size());
+            assertEquals(2 * Math.ceilDiv(count, FixedLaunches.SOURCES), steps.size());
         }
     }
 

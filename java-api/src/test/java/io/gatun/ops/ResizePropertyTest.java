@@ -98,13 +98,29 @@ class ResizePropertyTest {
 
     @ParameterizedTest
     @EnumSource
-    void matchesPillowBitForBit(KernelShape shape) {
+    void matchesPillowAndTorchvisionBitForBit(KernelShape shape) {
         for (long seed = 0; seed < 2L * CASES; seed++) {
             Random random = new Random(seed * 0x9E3779B97F4A7C15L);
             Case sizes = Case.random(random);
             Method method = pick(random, PillowReference.METHODS);
             Resize resize = sizes.laidOut(Resize.to(method, sizes.to[0], sizes.to[1]));
             check(shape.context(), DType.U8, sizes, resize, random, seed);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void matchesOpenCvBitForBit(KernelShape shape) {
+        for (long seed = 0; seed < CASES; seed++) {
+            Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+            Case sizes = Case.random(random);
+            Resize resize = seed % 4 > 0 || Arrays.equals(sizes.from, sizes.to)
+                    ? Resize.to(Method.OPENCV_LINEAR, sizes.to[0], sizes.to[1])
+                    : Resize.by(
+                            Method.OPENCV_LINEAR,
+                            (sizes.to[0] + 0.3) / sizes.from[0],
+                            (sizes.to[1] - 0.4) / sizes.from[1]);
+            check(shape.context(), DType.U8, sizes, sizes.laidOut(resize), random, seed);
         }
     }
 
@@ -161,8 +177,20 @@ class ResizePropertyTest {
             Ops.resizeInto(in.fill(values).tensor(), resize, out.tensor());
             double[] actual = out.read();
             String message = "seed " + seed + ": " + resize + " of " + in + " into " + out;
+            Method method = resize.planner.sampling().method();
+            if (method == Method.OPENCV_LINEAR && type == DType.U8) {
+                int[] to = sizes.to;
+                double down = resize.planner.height().scale();
+                double across = resize.planner.width().scale();
+                assertArrayEquals(
+                        inexactPositions
+                                ? OpenCvReference.resize(values, sizes.planes(), to[0], to[1], down, across)
+                                : OpenCvReference.resize(values, sizes.planes(), to[0], to[1]),
+                        actual,
+                        message);
+                return;
+            }
             if (plain == null) {
-                Method method = resize.planner.sampling().method();
                 assertArrayEquals(
                         PillowReference.resize(method, values, sizes.planes(), sizes.to[0], sizes.to[1]),
                         actual,

@@ -23,7 +23,7 @@ class StructsTest {
 
     /** Structs that kernels fill for themselves. */
     private static final Set<String> NOT_FROM_JAVA =
-            Set.of("Blocks", "Outcome", "Place", "Ring", "Strand", "Tables", "Tensors", "Unit");
+            Set.of("Assignment", "Band", "Blocks", "Digits", "Reader", "Stage", "StripTaps", "Writer", "Outcome", "Place", "Ring", "Strand", "Tables", "Tensors", "Unit");
 
     @Test
     void javaFillsTheFieldsThatKernelsDeclare() throws IOException {

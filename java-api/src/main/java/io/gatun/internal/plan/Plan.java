@@ -8,14 +8,12 @@ import java.util.List;
  * The commands that do one job, with no reference to a device or to data.
  *
  * @param inPlace whether the output may be the very elements of an input
+ * @param joinsInputs whether wrapped inputs that overlap may be passed as one piece of memory, at any alignment
  */
-public record Plan(List<Step> steps, List<Long> scratchBytes, List<ByteBuffer> tables, boolean inPlace) {
-    /** Whether a wrapped operand must be copied to a buffer: to be copied from, or to be aligned for a user's kernel. */
-    public boolean needsBuffer(int operand, Layout layout) {
+public record Plan(List<Step> steps, List<Long> scratchBytes, List<ByteBuffer> tables, boolean inPlace, boolean joinsInputs) {
+    /** Whether a wrapped operand must be copied to a buffer, to be aligned for a user's kernel. */
+    public boolean needsBuffer(Layout layout) {
         for (Step step : steps) {
-            if (step instanceof Step.Copy copy && copy.operand() == operand) {
-                return true;
-            }
             // On PoCL a float4 pointer crashes below this alignment.
             if (step instanceof Step.Launch launch && launch.kernel().isUsers() && !layout.aligned()) {
                 return true;
@@ -31,6 +29,7 @@ public record Plan(List<Step> steps, List<Long> scratchBytes, List<ByteBuffer> t
         private final List<ByteBuffer> tables = new ArrayList<>();
         private final List<Struct> structs = new ArrayList<>();
         private boolean inPlace;
+        private boolean joinsInputs;
 
         public Argument.Scratch scratch(long bytes) {
             scratchBytes.add(bytes);
@@ -66,8 +65,8 @@ public record Plan(List<Step> steps, List<Long> scratchBytes, List<ByteBuffer> t
             }
         }
 
-        public void copy(int operand, long fromByte, Argument.Scratch to, long toByte, long bytes) {
-            steps.add(new Step.Copy(operand, fromByte, to.index(), toByte, bytes));
+        public void allowJoinedInputs() {
+            joinsInputs = true;
         }
 
         public void allowInPlace() {
@@ -75,7 +74,7 @@ public record Plan(List<Step> steps, List<Long> scratchBytes, List<ByteBuffer> t
         }
 
         public Plan build() {
-            return new Plan(List.copyOf(steps), List.copyOf(scratchBytes), List.copyOf(tables), inPlace);
+            return new Plan(List.copyOf(steps), List.copyOf(scratchBytes), List.copyOf(tables), inPlace, joinsInputs);
         }
     }
 }

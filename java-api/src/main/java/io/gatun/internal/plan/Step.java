@@ -6,7 +6,4 @@ import java.util.List;
 public sealed interface Step {
     /** A launch, with at most 128 parameters. */
     record Launch(KernelSpec kernel, Range range, List<Argument> arguments) implements Step {}
-
-    /** A transfer to scratch memory; {@code fromByte} counts from the operand's first element. */
-    record Copy(int operand, long fromByte, int scratch, long toByte, long bytes) implements Step {}
 }

@@ -1,10 +1,9 @@
 package io.gatun.internal.region;
 
+import io.gatun.internal.op.preprocess.AxisTaps;
 import io.gatun.internal.op.preprocess.Extent;
-import io.gatun.internal.op.preprocess.FixedTaps;
 import io.gatun.internal.op.preprocess.PreprocessPlanner;
 import io.gatun.internal.op.preprocess.Recipes;
-import io.gatun.internal.op.resize.Sampling;
 import io.gatun.ops.Preprocess;
 import io.gatun.ops.Preprocess.Size;
 import java.util.List;
@@ -24,8 +23,8 @@ public final class Regions {
     public static Region read(Preprocess recipe, Size picture) {
         PreprocessPlanner planner = Recipes.get().planner(recipe);
         Extent.Pair placed = planner.place(List.of(picture)).getFirst();
-        FixedTaps rows = new FixedTaps(Sampling.of(planner.filter()), placed.rows());
-        FixedTaps columns = new FixedTaps(Sampling.of(planner.filter()), placed.columns());
+        AxisTaps rows = AxisTaps.of(planner.filter(), placed.rows(), 1);
+        AxisTaps columns = AxisTaps.of(planner.filter(), placed.columns(), 1);
         return new Region(rows.lowest(), columns.lowest(), rows.inputs(), columns.inputs());
     }
 

@@ -86,11 +86,6 @@ final class Launcher {
                 if (plan.steps().get(i) instanceof Step.Launch launch) {
                     Kernel kernel = Objects.requireNonNull(prepared.kernels[i]);
                     launch(kernel, launch, bound, firstOutput, scratch, tables, wrapped);
-                } else if (plan.steps().get(i) instanceof Step.Copy copy) {
-                    View from = bound[copy.operand()];
-                    Buffer to = Objects.requireNonNull(scratch[copy.scratch()]);
-                    Objects.requireNonNull(from.storage.buffer)
-                            .copyTo(from.byteOffset() + copy.fromByte(), to, copy.toByte(), copy.bytes());
                 }
             }
             if (wrapped != null) {
@@ -152,7 +147,7 @@ final class Launcher {
                 } else if (argument instanceof Argument.Operand operand) {
                     View view = operands[operand.index()];
                     pointer(encoder, view, operand.index() >= firstOutput, 0, wrapped);
-                    encoder.value(view.storage.buffer == null ? 0 : view.offset);
+                    encoder.value(wrapped == null || view.storage.segment == null ? view.offset : wrapped.offsetOf(view));
                 } else if (argument instanceof Argument.Direct direct) {
                     View view = operands[direct.index()];
                     pointer(encoder, view, direct.index() >= firstOutput, view.byteOffset(), wrapped);
@@ -175,7 +170,8 @@ final class Launcher {
         if (bytes == 0) {
             encoder.buffer(null, access, 0, 0);
         } else if (wrapped != null && view.storage.segment != null) {
-            encoder.hostMemory(wrapped.slotOf(view), access, bytes);
+            int slot = wrapped.slotOf(view);
+            encoder.hostMemory(slot, access, wrapped.slots[slot].byteSize());
         } else {
             encoder.buffer(view.storage.buffer, access, origin, bytes);
         }

@@ -4,6 +4,7 @@ import io.gatun.internal.driver.Buffer;
 import io.gatun.internal.driver.Host;
 import io.gatun.internal.driver.LaunchEncoder;
 import io.gatun.internal.memory.Allocator;
+import io.gatun.internal.memory.Hulls;
 import io.gatun.internal.memory.Storage;
 import io.gatun.internal.memory.Transfers;
 import io.gatun.internal.memory.View;
@@ -11,7 +12,9 @@ import io.gatun.internal.plan.Plan;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -28,6 +31,7 @@ final class WrappedOperands {
     private final Allocator allocator;
     private final Transfers transfers;
     private final List<Buffer> copies = new ArrayList<>();
+    private Map<View, MemorySegment> hulls = Map.of();
     private int usedSlots;
 
     WrappedOperands(Host host, Allocator allocator, Transfers transfers) {
@@ -48,26 +52,57 @@ final class WrappedOperands {
 
     /** Returns the operands, with copies in the place of the wrapped ones that kernels cannot use where they are. */
     View[] bind(Plan plan, View[] operands, int firstOutput, boolean overwrites) {
+        if (plan.joinsInputs() && firstOutput > 1) {
+            hulls = Hulls.of(Arrays.asList(operands).subList(0, firstOutput));
+        }
         View[] bound = operands;
+        Map<MemorySegment, Storage> copied = null;
         // Outputs choose first, as their copies would cost twice.
         for (int i = operands.length - 1; i >= 0; i--) {
-            MemorySegment memory = operands[i].wrapped();
-            if (memory == null || memory.byteSize() == 0 || takeSlot(plan, i, operands[i], memory)) {
+            View view = operands[i];
+            MemorySegment memory = view.storage.segment == null ? null : memoryOf(view);
+            if (memory == null || memory.byteSize() == 0 || takeSlot(plan, view, memory)) {
                 continue;
             }
-            Buffer copy = allocator.acquire(memory.byteSize());
-            copies.add(copy);
-            if (i < firstOutput || !overwrites) {
-                transfers.upload(memory, copy);
+            if (copied == null) {
+                copied = new IdentityHashMap<>();
+                bound = operands.clone();
             }
-            bound = bound == operands ? operands.clone() : bound;
-            bound[i] = new View(new Storage(host, copy, null, false), 0, operands[i].layout());
+            Storage storage = copied.get(memory);
+            if (storage == null) {
+                storage = copy(memory, i < firstOutput || !overwrites);
+                copied.put(memory, storage);
+            }
+            bound[i] = new View(storage, offsetOf(view), view.layout());
         }
         return bound;
     }
 
     int slotOf(View view) {
-        return find(Objects.requireNonNull(view.wrapped()));
+        return find(memoryOf(view));
+    }
+
+    /** The elements that come before a wrapped view in the memory that is passed for it. */
+    long offsetOf(View view) {
+        MemorySegment hull = hulls.get(view);
+        return hull == null
+                ? 0
+                : (Objects.requireNonNull(view.wrapped()).address() - hull.address())
+                        / view.layout().type().byteSize();
+    }
+
+    private MemorySegment memoryOf(View view) {
+        MemorySegment hull = hulls.get(view);
+        return hull != null ? hull : Objects.requireNonNull(view.wrapped());
+    }
+
+    private Storage copy(MemorySegment memory, boolean read) {
+        Buffer copy = allocator.acquire(memory.byteSize());
+        copies.add(copy);
+        if (read) {
+            transfers.upload(memory, copy);
+        }
+        return new Storage(host, copy, null, false);
     }
 
     /** Writes copied outputs back, and waits, so that a call with wrapped memory is synchronous however it ran. */
@@ -92,10 +127,10 @@ final class WrappedOperands {
         }
     }
 
-    private boolean takeSlot(Plan plan, int index, View view, MemorySegment memory) {
+    private boolean takeSlot(Plan plan, View view, MemorySegment memory) {
         int alignment =
                 Math.max(host.builtIn ? 1 : MIN_ALIGNMENT, view.layout().type().byteSize());
-        if (!transfers.zeroCopy || memory.address() % alignment != 0 || plan.needsBuffer(index, view.layout())) {
+        if (!transfers.zeroCopy || memory.address() % alignment != 0 || plan.needsBuffer(view.layout())) {
             return false;
         }
         if (find(memory) >= 0) {

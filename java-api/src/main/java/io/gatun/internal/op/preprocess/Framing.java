@@ -48,8 +48,8 @@ public record Framing(
             Size to = resized.get(index);
             Size frame = shared == null ? to : shared;
             placed.add(new Extent.Pair(
-                    extent(from.height(), to.height(), frame.height()),
-                    extent(from.width(), to.width(), frame.width())));
+                    extent(true, from.height(), to.height(), frame.height()),
+                    extent(false, from.width(), to.width(), frame.width())));
         }
         return placed;
     }
@@ -65,7 +65,7 @@ public record Framing(
         return new Size(Math.ceilDiv(height, step) * step, Math.ceilDiv(width, step) * step);
     }
 
-    private Extent extent(long source, long resized, long frame) {
+    private Extent extent(boolean vertical, long source, long resized, long frame) {
         long excess = resized - frame;
         long start = switch (anchor) {
             case CENTER_EVEN -> excess > 0 ? (long) Math.rint(excess / 2.0) : excess / 2;
@@ -73,7 +73,7 @@ public record Framing(
             case CENTER_FLOOR -> Math.floorDiv(excess, 2);
             case TOP_LEFT -> 0;
         };
-        return new Extent(source, resized, -start, frame);
+        return new Extent(vertical, source, resized, (double) resized / source, -start, frame);
     }
 
     @Override

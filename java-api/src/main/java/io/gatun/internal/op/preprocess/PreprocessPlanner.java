@@ -2,11 +2,6 @@ package io.gatun.internal.op.preprocess;
 
 import static io.gatun.internal.op.preprocess.Arrangement.COLOURS;
 
-import io.gatun.DType;
-import io.gatun.internal.op.preprocess.PillowLaunches.Part;
-import io.gatun.internal.op.resize.Pictures;
-import io.gatun.internal.op.resize.Sampling;
-import io.gatun.internal.plan.Checks;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
@@ -16,43 +11,49 @@ import io.gatun.ops.Resize;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plans a preprocess of a list of pictures, or of one batch.
  *
+ * @param video null unless the pictures are video frames
  * @param wholes empty, or the sizes of the pictures of which the inputs are only the regions that are read
  */
 public record PreprocessPlanner(
-        Framing framing, Resize.Method filter, Colouring colouring, Arrangement arrangement, List<Size> wholes)
+        @Nullable VideoFormat video, Framing framing, Resize.Method filter, Colouring colouring, Arrangement arrangement, List<Size> wholes)
         implements Planner, Serializable {
     public PreprocessPlanner {
-        if (!FixedTaps.supports(Sampling.of(filter))) {
+        if (!AxisTaps.supports(filter)) {
             throw new IllegalArgumentException(
-                    "preprocess's filter is " + filter + "; expected a PILLOW_ or TORCHVISION_ preset");
+                    "preprocess's filter is " + filter + "; expected a PILLOW_ or TORCHVISION_ preset, or OPENCV_LINEAR");
         }
     }
 
+    public PreprocessPlanner with(VideoFormat changed) {
+        return new PreprocessPlanner(changed, framing, filter, colouring, arrangement, wholes);
+    }
+
     public PreprocessPlanner with(Framing changed) {
-        return new PreprocessPlanner(changed, filter, colouring, arrangement, wholes);
+        return new PreprocessPlanner(video, changed, filter, colouring, arrangement, wholes);
     }
 
     public PreprocessPlanner with(Resize.Method changed) {
-        return new PreprocessPlanner(framing, changed, colouring, arrangement, wholes);
+        return new PreprocessPlanner(video, framing, changed, colouring, arrangement, wholes);
     }
 
     public PreprocessPlanner with(Colouring changed) {
-        return new PreprocessPlanner(framing, filter, changed, arrangement, wholes);
+        return new PreprocessPlanner(video, framing, filter, changed, arrangement, wholes);
     }
 
     public PreprocessPlanner with(Arrangement changed) {
-        return new PreprocessPlanner(framing, filter, colouring, changed, wholes);
+        return new PreprocessPlanner(video, framing, filter, colouring, changed, wholes);
     }
 
     /** Returns the planner for the regions of pictures {@code from} up to {@code to} of a batch. */
     public PreprocessPlanner forRegions(List<Size> batch, int from, int to) {
-        Size frame = framing.multiple() > 0 ? frame(framing.place(batch).getFirst()) : null;
+        Size frame = framing.multiple() > 0 ? framing.place(batch).getFirst().frame() : null;
         Framing pinned = frame == null ? framing : framing.withFrame(frame.height(), frame.width());
-        return new PreprocessPlanner(pinned, filter, colouring, arrangement, List.copyOf(batch.subList(from, to)));
+        return new PreprocessPlanner(video, pinned, filter, colouring, arrangement, List.copyOf(batch.subList(from, to)));
     }
 
     @Override
@@ -65,13 +66,8 @@ public record PreprocessPlanner(
         if (inputs.isEmpty()) {
             throw new IllegalArgumentException("preprocess got no pictures; expected 1 or more");
         }
-        boolean batch = inputs.size() == 1 && inputs.getFirst().rank() == 4;
-        for (int index = 0; index < inputs.size(); index++) {
-            check(inputs.get(index), batch ? "batch" : "picture " + index, batch ? 4 : 3);
-        }
-        return Layout.dense(
-                arrangement.type(),
-                shape(sizes(inputs), batch ? inputs.getFirst().size(0) : 1));
+        List<Input> pictures = pictures(inputs);
+        return Layout.dense(arrangement.type(), shape(sizes(pictures), pictures.getFirst().count()));
     }
 
     /** Returns the shape for any pictures. */
@@ -91,7 +87,7 @@ public record PreprocessPlanner(
         }
         List<Size> frames = new ArrayList<>();
         for (Extent.Pair placed : place(pictures)) {
-            frames.add(frame(placed));
+            frames.add(placed.frame());
         }
         return arrangement.shape(frames, copies);
     }
@@ -99,7 +95,6 @@ public record PreprocessPlanner(
     /** Places a batch's pictures, and refuses those past the limits. */
     public List<Extent.Pair> place(List<Size> pictures) {
         List<Extent.Pair> placed = framing.place(pictures);
-        Sampling sampling = Sampling.of(filter);
         for (int index = 0; index < placed.size(); index++) {
             Extent.Pair pair = placed.get(index);
             for (Extent extent : List.of(pair.rows(), pair.columns())) {
@@ -109,70 +104,56 @@ public record PreprocessPlanner(
                             + pair.rows().source() + "x" + pair.columns().source()
                             + ", which would be resized to a side of " + side + "; the limit is " + Integer.MAX_VALUE);
                 }
-                FixedTaps.requireFits(sampling, extent);
+                AxisTaps.requireFits(filter, extent);
             }
         }
         return placed;
     }
 
-    private static Size frame(Extent.Pair placed) {
-        return new Size(placed.rows().frame(), placed.columns().frame());
+    private List<Input> pictures(List<Layout> inputs) {
+        return video == null ? Input.ofPictures(inputs) : video.inputs(inputs);
     }
 
-    private List<Size> sizes(List<Layout> inputs) {
+    private List<Size> sizes(List<Input> pictures) {
         if (!wholes.isEmpty()) {
-            if (inputs.size() != wholes.size() || inputs.getFirst().rank() != 3) {
-                throw new IllegalArgumentException(
-                        "preprocess got " + inputs + "; expected the regions of " + wholes.size() + " pictures");
+            if (pictures.size() != wholes.size() || video != null) {
+                throw new IllegalArgumentException("preprocess got " + pictures.size()
+                        + " inputs; expected the regions of " + wholes.size() + " HWC pictures");
             }
             return wholes;
         }
         List<Size> sizes = new ArrayList<>();
-        for (Layout in : inputs) {
-            sizes.add(new Size(in.size(in.rank() - 3), in.size(in.rank() - 2)));
+        for (Input picture : pictures) {
+            sizes.add(picture.size());
         }
         return sizes;
     }
 
-    private static void check(Layout in, String name, int rank) {
-        String role = "preprocess's " + name;
-        Checks.requireType(role, in, List.of(DType.U8));
-        if (in.rank() != rank || in.size(rank - 1) < 1 || in.size(rank - 1) > 4) {
-            throw new IllegalArgumentException(
-                    role + " is " + in + "; expected HWC pictures or one NHWC batch, with 1 to 4 channels");
-        }
-        if (in.size(rank - 3) == 0 || in.size(rank - 2) == 0) {
-            throw new IllegalArgumentException(role + " is " + in + "; expected a height and width of 1 or more");
-        }
-    }
-
     @Override
     public void plan(List<Layout> inputs, Layout out, Limits limits, Plan.Builder plan) {
-        PillowLaunches launches = new PillowLaunches(Sampling.of(filter), limits);
-        List<Extent.Pair> placed = place(sizes(inputs));
+        List<Input> pictures = pictures(inputs);
+        List<Extent.Pair> placed = place(sizes(pictures));
+        // Every filter copies a picture that keeps its size, and this one takes a single launch.
+        boolean copies = placed.stream().allMatch(Extent.Pair::keepsSize);
+        FixedLaunches launches = new FixedLaunches(copies ? Resize.Method.OPENCV_LINEAR : filter, video, limits);
         long offset = 0;
-        for (int index = 0; index < inputs.size(); index++) {
-            Pictures from = Pictures.of(inputs.get(index), true);
+        for (int index = 0; index < pictures.size(); index++) {
             Extent.Pair extents = placed.get(index);
-            Target target = arrangement.target(out, offset, frame(extents));
-            long origin = wholes.isEmpty()
-                    ? 0
-                    : launches.origin(from.rows(), extents.rows()) + launches.origin(from.columns(), extents.columns());
-            launches.add(
-                    new Part(index, origin, from),
-                    target,
-                    extents,
-                    picks(from.channels().size()));
+            Input picture = wholes.isEmpty() ? pictures.get(index) : launches.around(pictures.get(index), extents);
+            Target target = arrangement.target(out, offset, extents.frame());
+            launches.add(picture, target, extents, picks(picture.channels().size()));
             offset += target.picture();
         }
         launches.addTo(plan, inputs.size(), out.type(), colouring.table(out.type()));
+        plan.allowJoinedInputs();
     }
 
     private int[] picks(long channels) {
         if (channels < COLOURS) {
             return new int[] {0, 0, 0};
         }
-        return colouring.fromBgr() == colouring.toBgr() ? new int[] {0, 1, 2} : new int[] {2, 1, 0};
+        boolean fromBgr = video == null && colouring.fromBgr();
+        return fromBgr == colouring.toBgr() ? new int[] {0, 1, 2} : new int[] {2, 1, 0};
     }
 
     /** The same in every JVM, as an enum's own is not. */
