@@ -135,7 +135,8 @@ final class Operators {
     }
 
     private static Resize preset(String library, Params params) {
-        return sized(constant(Method.class, library + params.text("filter")), params).channelsLast();
+        return sized(constant(Method.class, library + params.text("filter")), params)
+                .channelsLast();
     }
 
     private static Resize sized(Method method, Params params) {
@@ -158,7 +159,9 @@ final class Operators {
 
     private static Tensor yuv(Tensor frame, Params params) {
         Yuv format = params.choice("layout", Map.of("nv12", Yuv.nv12(), "nv21", Yuv.nv21(), "i420", Yuv.i420()));
-        return alone(frame, Preprocess.of(SizeRule.original()).from(format).dtype(DType.U8).channelsLast());
+        return alone(
+                frame,
+                Preprocess.of(SizeRule.original()).from(format).dtype(DType.U8).channelsLast());
     }
 
     private static Tensor preprocess(Tensor picture, Params params) {

@@ -399,7 +399,7 @@ public final class Preprocess implements Serializable {
 
     @Override
     public String toString() {
-        return "Preprocess[" + (planner.video() == null ? "" : planner.video() + ", ") + planner.framing() + ", " + planner.filter() + ", " + planner.colouring() + ", "
-                + planner.arrangement() + "]";
+        return "Preprocess[" + (planner.video() == null ? "" : planner.video() + ", ") + planner.framing() + ", "
+                + planner.filter() + ", " + planner.colouring() + ", " + planner.arrangement() + "]";
     }
 }

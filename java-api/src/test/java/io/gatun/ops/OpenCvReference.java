@@ -17,7 +17,8 @@ final class OpenCvReference {
             int sum = 2;
             for (int tap = 0; tap < 2; tap++) {
                 int line = (at / inner / width / height * shape[1] + down[tap]) * shape[2] * inner + at % inner;
-                int row = across[2] * (int) in[line + across[0] * inner] + across[3] * (int) in[line + across[1] * inner];
+                int row =
+                        across[2] * (int) in[line + across[0] * inner] + across[3] * (int) in[line + across[1] * inner];
                 sum += (down[2 + tap] * (row >> 4)) >> 16;
             }
             out[at] = sum >> 2;

@@ -5,7 +5,14 @@ import io.gatun.ops.Resize.Method;
 /** Pillow's and torchvision's resize in plain Java, one axis at a time, on levels shaped [outer, height, width, inner]. */
 final class PillowReference {
     static final Method[] METHODS = {
-        Method.PILLOW_NEAREST, Method.PILLOW_BOX, Method.PILLOW_BILINEAR, Method.PILLOW_BICUBIC, Method.PILLOW_LANCZOS, Method.TORCHVISION_BILINEAR, Method.TORCHVISION_BICUBIC, Method.TORCHVISION_LANCZOS
+        Method.PILLOW_NEAREST,
+        Method.PILLOW_BOX,
+        Method.PILLOW_BILINEAR,
+        Method.PILLOW_BICUBIC,
+        Method.PILLOW_LANCZOS,
+        Method.TORCHVISION_BILINEAR,
+        Method.TORCHVISION_BICUBIC,
+        Method.TORCHVISION_LANCZOS
     };
 
     private PillowReference() {}

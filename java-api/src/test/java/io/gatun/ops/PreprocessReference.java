@@ -139,7 +139,10 @@ final class PreprocessReference {
     static Preprocess randomRecipe(Random random) {
         int filter = random.nextInt(PillowReference.METHODS.length + 3);
         Preprocess recipe = randomGeometry(random)
-                .filter(filter < PillowReference.METHODS.length ? PillowReference.METHODS[filter] : Method.OPENCV_LINEAR)
+                .filter(
+                        filter < PillowReference.METHODS.length
+                                ? PillowReference.METHODS[filter]
+                                : Method.OPENCV_LINEAR)
                 .anchor(Anchor.values()[random.nextInt(Anchor.values().length)])
                 .fill(random.nextInt(256), random.nextInt(256), random.nextInt(256))
                 .mean(random.nextDouble(), random.nextDouble(), random.nextDouble())

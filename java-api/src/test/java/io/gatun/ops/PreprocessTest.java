@@ -91,7 +91,8 @@ class PreprocessTest {
                     Numbers.set(memory, DType.U8, at, picture.levels()[at]);
                 }
                 pictures.add(picture);
-                wrapped.add(shape.context().wrap(memory, DType.U8, picture.height(), picture.width(), picture.channels()));
+                wrapped.add(
+                        shape.context().wrap(memory, DType.U8, picture.height(), picture.width(), picture.channels()));
             }
             check(Preprocess.centerCrop(20, 16, 16), pictures, wrapped, random, 2);
             wrapped.forEach(Tensor::close);

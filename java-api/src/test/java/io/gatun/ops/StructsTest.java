@@ -22,8 +22,22 @@ class StructsTest {
     private static final Set<String> NUMBERS = Set.of("Index", "long", "real");
 
     /** Structs that kernels fill for themselves. */
-    private static final Set<String> NOT_FROM_JAVA =
-            Set.of("Assignment", "Band", "Blocks", "Digits", "Reader", "Stage", "StripTaps", "Writer", "Outcome", "Place", "Ring", "Strand", "Tables", "Tensors", "Unit");
+    private static final Set<String> NOT_FROM_JAVA = Set.of(
+            "Assignment",
+            "Band",
+            "Blocks",
+            "Digits",
+            "Reader",
+            "Stage",
+            "StripTaps",
+            "Writer",
+            "Outcome",
+            "Place",
+            "Ring",
+            "Strand",
+            "Tables",
+            "Tensors",
+            "Unit");
 
     @Test
     void javaFillsTheFieldsThatKernelsDeclare() throws IOException {

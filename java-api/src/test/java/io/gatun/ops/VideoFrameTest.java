@@ -175,8 +175,10 @@ class VideoFrameTest {
             Sample sample = dense
                     ? Sample.shifted(shape.context(), DType.U8, 1, all)
                     : Sample.randomView(shape.context(), random, DType.U8, all);
-            return sample.fill(
-                    frames.stream().map(values).flatMapToDouble(DoubleStream::of).toArray());
+            return sample.fill(frames.stream()
+                    .map(values)
+                    .flatMapToDouble(DoubleStream::of)
+                    .toArray());
         };
         long height = frames.getFirst().height;
         long width = frames.getFirst().width;

@@ -16,6 +16,7 @@ import io.gatun.ops.Ops;
 import io.gatun.ops.Preprocess;
 import io.gatun.ops.Resize;
 import io.gatun.ops.Search;
+import io.gatun.ops.Yuv;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -48,6 +49,13 @@ public final class Trial {
         return baseline == Baseline.KERNEL
                 ? new Trial(bench, "the copy kernel", baseline.operands(bytes), 0)
                 : new Trial(bench, baseline, baseline.operands(bytes));
+    }
+
+    public static Preprocess recipe(Work.Frames work) {
+        Preprocess recipe = work.model() == Work.Model.YOLO
+                ? Preprocess.yolo(Work.Frames.SIDE, Work.Frames.SIDE)
+                : Preprocess.clip();
+        return work.nv12() ? recipe.from(Yuv.nv12()) : recipe;
     }
 
     /** Runs the work on the next set of operands, and waits for it. */
@@ -112,6 +120,10 @@ public final class Trial {
             case Work.Argmax(Work.Linear linear) -> {
                 Resize options = Resize.linear(linear.height(), linear.width());
                 yield () -> Ops.resizeArgmaxInto(x, options, out);
+            }
+            case Work.Frames frames -> {
+                Preprocess recipe = recipe(frames);
+                yield () -> Ops.preprocessInto(x, recipe, out);
             }
             case Work.Clip _ -> {
                 Preprocess clip = Preprocess.clip();

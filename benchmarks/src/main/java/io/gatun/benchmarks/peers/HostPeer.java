@@ -34,7 +34,7 @@ public enum HostPeer implements Peer {
             case NORMALIZE_ROWS_F16, NORMALIZE_CHANNELS, POOL -> this != OPENCV;
             case SEARCH -> this == VECTOR_API;
             case SEARCH_F16, SEARCH_8, RESIZE_ARGMAX -> false;
-            default -> !row.isPreprocess() || this == ONNX_RUNTIME;
+            default -> !row.isOfFrames() && (!row.isPreprocess() || this == ONNX_RUNTIME);
         };
     }
 

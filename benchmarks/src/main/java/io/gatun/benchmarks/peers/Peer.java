@@ -32,12 +32,17 @@ public interface Peer {
     static List<Peer> all(Device device, List<Row> rows, CBaseline baseline) {
         List<Peer> peers = new ArrayList<>();
         if (device.isGpu()) {
-            Script torch = new Script("torch_rows.py", rows, true);
-            peers.add(torch.peer("PyTorch eager", _ -> true));
-            peers.add(torch.peer("torch.compile", _ -> true));
+            Script torch = new Script(
+                    "torch_rows.py",
+                    rows.stream().filter(row -> !row.isOfFrames()).toList(),
+                    true);
+            peers.add(torch.peer("PyTorch eager", row -> !row.isOfFrames()));
+            peers.add(torch.peer("torch.compile", row -> !row.isOfFrames()));
         } else {
             peers.addAll(List.of(HostPeer.values()));
             peers.add(new Script("torch_rows.py", rows, false).peer("PyTorch eager", Row::isAfterModel));
+            peers.add(new Script("opencv_rows.py", rows, false)
+                    .peer("OpenCV+NumPy", row -> row.isOfFrames() && row != Row.NV12_CLIP));
             Script python = new Script("preprocess_rows.py", rows, false);
             peers.add(python.peer("torchvision", Row::isPreprocess));
             // Pillow cannot share one frame among threads.

@@ -17,7 +17,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Prints the rate of a stream of batches beside the link's, and then the break-even size. */
+/** Prints the rate of a stream of batches beside the link's, that of video frames, and then the break-even size. */
 public final class StreamReport {
     private static final Operand BATCH = Operand.f32(16384, 768);
     private static final int DEPTH = 3;
@@ -50,6 +50,8 @@ public final class StreamReport {
                     }
                 }
             }
+            out.accept("");
+            FrameStream.print(context, rounds, quick ? 2 : batches, out);
         }
         out.accept("");
         if (Jmh.missingVectorApi().isPresent()) {

@@ -2,6 +2,7 @@ package io.gatun.benchmarks.work;
 
 import io.gatun.DType;
 import io.gatun.benchmarks.work.Work.Clip;
+import io.gatun.benchmarks.work.Work.Frames;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -60,7 +61,11 @@ public final class Reference {
             case Work.Pool pool -> pooled(pool, index);
             case Work.Search search -> ranked(search, index);
             case Work.Argmax argmax -> winner(argmax.resize(), index);
-            case Clip _ -> preprocessed(index);
+            case Clip _ -> preprocessed(index, false);
+            case Frames frames ->
+                frames.model() == Work.Model.YOLO
+                        ? letterboxed(index, frames.nv12())
+                        : preprocessed(index, frames.nv12());
         };
     }
 
@@ -156,13 +161,33 @@ public final class Reference {
                 .orElseThrow();
     }
 
-    private double preprocessed(long index) {
+    private double preprocessed(long index, boolean nv12) {
         BicubicTaps across = new BicubicTaps(Clip.LEFT + (int) (index % Clip.SIDE), Clip.WIDTH, Clip.RESIZED_WIDTH);
         BicubicTaps down = new BicubicTaps((int) (index / Clip.SIDE % Clip.SIDE), Clip.HEIGHT, Clip.SIDE);
         long plane = index / Clip.SIDE / Clip.SIDE;
         int channel = (int) (plane % 3);
-        int level = down.blend(row ->
-                across.blend(column -> (int) x(((plane / 3 * Clip.HEIGHT + row) * Clip.WIDTH + column) * 3 + channel)));
+        int level = down.blend(row -> across.blend(column -> level(nv12, plane, row, column)));
         return (level / 255.0 - Clip.MEAN.get(channel)) / Clip.STD.get(channel);
+    }
+
+    private double letterboxed(long index, boolean nv12) {
+        long row = index / Frames.SIDE % Frames.SIDE - (Frames.SIDE - Frames.ROWS) / 2;
+        long plane = index / Frames.SIDE / Frames.SIDE;
+        boolean margin = row < 0 || row >= Frames.ROWS;
+        return (margin ? 114 : level(nv12, plane, 3 * row + 1, 3 * (index % Frames.SIDE) + 1)) / 255.0;
+    }
+
+    /** Of the frame and the colour that a plane of the output has. NV12 is converted with OpenCV's integers. */
+    private int level(boolean nv12, long plane, long row, long column) {
+        if (!nv12) {
+            return (int) x(((plane / 3 * Clip.HEIGHT + row) * Clip.WIDTH + column) * 3 + plane % 3);
+        }
+        long top = plane / 3 * Clip.HEIGHT * 3 / 2;
+        long pair = (top + Clip.HEIGHT + row / 2) * Clip.WIDTH + column / 2 * 2;
+        double luma = Math.max(x((top + row) * Clip.WIDTH + column) - 16, 0) * 1220542;
+        double u = x(pair) - 128;
+        double v = x(pair + 1) - 128;
+        double[] chroma = {1673527 * v, -852492 * v - 409993 * u, 2116026 * u};
+        return Math.clamp(Math.round((luma + chroma[(int) (plane % 3)]) / (1 << 20)), 0, 255);
     }
 }

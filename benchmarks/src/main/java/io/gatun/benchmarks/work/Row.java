@@ -27,6 +27,11 @@ public enum Row {
     PREPROCESS_1_THREAD,
     PREPROCESS_32,
     PREPROCESS_32_1_THREAD,
+    LETTERBOX,
+    LETTERBOX_1_THREAD,
+    NV12,
+    NV12_1_THREAD,
+    NV12_CLIP,
     SEARCH,
     SEARCH_F16,
     SEARCH_8,
@@ -54,17 +59,21 @@ public enum Row {
         return work(false) instanceof Work.Clip;
     }
 
+    public boolean isOfFrames() {
+        return work(false) instanceof Work.Frames;
+    }
+
     public boolean isAfterModel() {
         return work(false) instanceof Work.Search || this == RESIZE_ARGMAX;
     }
 
     public boolean isOnOneThread() {
-        return this == PREPROCESS_1_THREAD || this == PREPROCESS_32_1_THREAD;
+        return name().endsWith("_1_THREAD");
     }
 
     /** Whether the row is there to show how a CPU's threads add up. */
     public boolean comparesThreads() {
-        return isPreprocess() && this != PREPROCESS;
+        return isOnOneThread() || this == PREPROCESS_32;
     }
 
     public Work work(boolean gpu) {
@@ -85,6 +94,9 @@ public enum Row {
             case POOL -> new Work.Pool(gpu ? 512 : 64, 256, 768);
             case PREPROCESS, PREPROCESS_1_THREAD -> new Work.Clip(gpu ? 32 : 1);
             case PREPROCESS_32, PREPROCESS_32_1_THREAD -> new Work.Clip(32);
+            case LETTERBOX, LETTERBOX_1_THREAD -> new Work.Frames(gpu ? 32 : 1, false, Work.Model.YOLO);
+            case NV12, NV12_1_THREAD -> new Work.Frames(gpu ? 32 : 1, true, Work.Model.YOLO);
+            case NV12_CLIP -> new Work.Frames(gpu ? 32 : 1, true, Work.Model.CLIP);
             case SEARCH -> new Work.Search(corpus, 1);
             case SEARCH_F16 -> new Work.Search(new Operand(DType.F16, corpus.sizes()), 1);
             case SEARCH_8 -> new Work.Search(corpus, 8);

@@ -165,6 +165,40 @@ public sealed interface Work {
         }
     }
 
+    enum Model {
+        YOLO,
+        CLIP
+    }
+
+    /** A model's input from 1080p frames, which are NV12 or else RGB. CLIP's from RGB is {@link Clip}. */
+    record Frames(int frames, boolean nv12, Model model) implements Work {
+        /** YOLO's side. It is a third of the width, so each pixel of the letterbox is the middle one of 3 by 3. */
+        public static final int SIDE = 640;
+
+        public static final int ROWS = Clip.HEIGHT / 3;
+
+        @Override
+        public List<Operand> inputs() {
+            return nv12
+                    ? List.of(Operand.of(DType.U8, frames, Clip.HEIGHT * 3 / 2, Clip.WIDTH))
+                    : new Clip(frames).inputs();
+        }
+
+        @Override
+        public Operand output() {
+            return model == Model.YOLO ? Operand.f32(frames, 3, SIDE, SIDE) : new Clip(frames).output();
+        }
+
+        /** Counts only the rows and columns that the filter reaches. */
+        @Override
+        public long bytes() {
+            long read = model == Model.YOLO
+                    ? (nv12 ? 2L : 3L) * frames * ROWS * Clip.WIDTH
+                    : (new Clip(frames).bytes() - output().bytes()) / (nv12 ? 2 : 1);
+            return read + output().bytes();
+        }
+    }
+
     /** CLIP's preprocessing of 1080p frames. */
     record Clip(int frames) implements Work {
         public static final int HEIGHT = 1080;

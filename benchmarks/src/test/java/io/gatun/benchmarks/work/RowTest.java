@@ -25,6 +25,8 @@ class RowTest {
                 Row.NORMALIZE_CHANNELS.work(false).bytes());
         assertEquals(
                 1080 * 1096 * 3 + 3 * 224 * 224 * 4, Row.PREPROCESS.work(false).bytes());
+        assertEquals(
+                360 * 1920 * 3 + 3 * 640 * 640 * 4, Row.LETTERBOX.work(false).bytes());
     }
 
     @Test

@@ -10,7 +10,8 @@ import java.util.List;
  * @param inPlace whether the output may be the very elements of an input
  * @param joinsInputs whether wrapped inputs that overlap may be passed as one piece of memory, at any alignment
  */
-public record Plan(List<Step> steps, List<Long> scratchBytes, List<ByteBuffer> tables, boolean inPlace, boolean joinsInputs) {
+public record Plan(
+        List<Step> steps, List<Long> scratchBytes, List<ByteBuffer> tables, boolean inPlace, boolean joinsInputs) {
     /** Whether a wrapped operand must be copied to a buffer, to be aligned for a user's kernel. */
     public boolean needsBuffer(Layout layout) {
         for (Step step : steps) {

@@ -85,7 +85,8 @@ public record Colouring(boolean fromBgr, boolean toBgr, Rgb fill, boolean fillIs
 
     @Override
     public String toString() {
-        return (fromBgr ? "BGR" : "RGB") + " to " + (toBgr ? "BGR" : "RGB") + (fillIsFinal ? ", normalised fill " : ", fill ") + fill + ", scale " + scale
-                + ", mean " + mean + ", std " + std;
+        return (fromBgr ? "BGR" : "RGB") + " to " + (toBgr ? "BGR" : "RGB")
+                + (fillIsFinal ? ", normalised fill " : ", fill ") + fill + ", scale " + scale + ", mean " + mean
+                + ", std " + std;
     }
 }

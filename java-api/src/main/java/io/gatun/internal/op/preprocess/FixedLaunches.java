@@ -73,8 +73,9 @@ public final class FixedLaunches {
      */
     void add(Input in, Target out, Extent.Pair extents, int... picks) {
         Extent rows = extents.rows();
-        boolean turned =
-                turnsTallPictures && rows.source() > TALL * extents.columns().source() && rows.resized() < rows.source();
+        boolean turned = turnsTallPictures
+                && rows.source() > TALL * extents.columns().source()
+                && rows.resized() < rows.source();
         Target to = turned ? out.transposed() : out;
         AxisTables.Entry across = tables.of(turned ? rows : extents.columns());
         AxisTables.Entry down = tables.of(turned ? extents.columns() : rows);

@@ -26,8 +26,8 @@ final class OpenCvTaps implements AxisTaps {
 
     static void requireFits(Extent extent) {
         if (extent.visible() > MAX_OUTPUTS) {
-            throw new IllegalArgumentException("cannot resize an axis of " + extent.source() + " to "
-                    + extent.visible() + " with OPENCV_LINEAR: the limit is " + MAX_OUTPUTS + " outputs");
+            throw new IllegalArgumentException("cannot resize an axis of " + extent.source() + " to " + extent.visible()
+                    + " with OPENCV_LINEAR: the limit is " + MAX_OUTPUTS + " outputs");
         }
     }
 

@@ -20,12 +20,17 @@ import org.jspecify.annotations.Nullable;
  * @param wholes empty, or the sizes of the pictures of which the inputs are only the regions that are read
  */
 public record PreprocessPlanner(
-        @Nullable VideoFormat video, Framing framing, Resize.Method filter, Colouring colouring, Arrangement arrangement, List<Size> wholes)
+        @Nullable VideoFormat video,
+        Framing framing,
+        Resize.Method filter,
+        Colouring colouring,
+        Arrangement arrangement,
+        List<Size> wholes)
         implements Planner, Serializable {
     public PreprocessPlanner {
         if (!AxisTaps.supports(filter)) {
-            throw new IllegalArgumentException(
-                    "preprocess's filter is " + filter + "; expected a PILLOW_ or TORCHVISION_ preset, or OPENCV_LINEAR");
+            throw new IllegalArgumentException("preprocess's filter is " + filter
+                    + "; expected a PILLOW_ or TORCHVISION_ preset, or OPENCV_LINEAR");
         }
     }
 
@@ -53,7 +58,8 @@ public record PreprocessPlanner(
     public PreprocessPlanner forRegions(List<Size> batch, int from, int to) {
         Size frame = framing.multiple() > 0 ? framing.place(batch).getFirst().frame() : null;
         Framing pinned = frame == null ? framing : framing.withFrame(frame.height(), frame.width());
-        return new PreprocessPlanner(video, pinned, filter, colouring, arrangement, List.copyOf(batch.subList(from, to)));
+        return new PreprocessPlanner(
+                video, pinned, filter, colouring, arrangement, List.copyOf(batch.subList(from, to)));
     }
 
     @Override
@@ -67,7 +73,8 @@ public record PreprocessPlanner(
             throw new IllegalArgumentException("preprocess got no pictures; expected 1 or more");
         }
         List<Input> pictures = pictures(inputs);
-        return Layout.dense(arrangement.type(), shape(sizes(pictures), pictures.getFirst().count()));
+        return Layout.dense(
+                arrangement.type(), shape(sizes(pictures), pictures.getFirst().count()));
     }
 
     /** Returns the shape for any pictures. */

@@ -50,7 +50,8 @@ public record VideoFormat(Order order, boolean planes, boolean bt709, boolean fu
         Plane y = plane(operand, in, rank);
         long after = size.height() * y.row();
         if (order != Order.I420) {
-            return interleaved(in, size, y, new Plane(operand, after, y.picture(), y.row(), 2 * y.column()), y.column());
+            return interleaved(
+                    in, size, y, new Plane(operand, after, y.picture(), y.row(), 2 * y.column()), y.column());
         }
         if (y.row() != size.width() * y.column()) {
             throw new IllegalArgumentException(role + " has gaps between its rows, so where its U and V lie is not"

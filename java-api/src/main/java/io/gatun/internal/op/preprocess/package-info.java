@@ -1,4 +1,4 @@
-/** Plans the kernels in {@code kernels/preprocess}, which resize in Pillow's fixed point. */
+/** Plans the kernels in {@code kernels/preprocess}, which resize bytes in fixed point. */
 @NullMarked
 package io.gatun.internal.op.preprocess;
 
