@@ -62,6 +62,8 @@ class EnduranceTest {
     void warmCallsWaitForNoOtherThreadsSlowWork(String threads) throws Exception {
         report(new ChildJvm(folder)
                 .property("gatun.device", "cpu")
+                // The held launch keeps one of PoCL's threads, and the other context needs a second.
+                .environment("POCL_MAX_PTHREAD_COUNT", 2)
                 .property("jdk.virtualThreadScheduler.parallelism", 1)
                 .property("jdk.virtualThreadScheduler.maxPoolSize", 1)
                 .run(StallsProgram.class, threads));

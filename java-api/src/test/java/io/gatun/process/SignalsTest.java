@@ -4,7 +4,9 @@ import static io.gatun.process.ChildJvm.assertContains;
 import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import io.gatun.Device;
 import io.gatun.process.SignalsProgram.Ending;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
@@ -32,6 +34,19 @@ class SignalsTest {
         run(new ChildJvm(folder).property("gatun.signalGuard", false), Ending.RETURN);
     }
 
+    /** As when another library in the process uses LLVM too. */
+    @Test
+    @Tag("slow")
+    void anLlvmThatWasLoadedBeforeTheDriverIsGuarded() throws Exception {
+        Device.all();
+        String llvm = Files.readAllLines(Path.of("/proc/self/maps")).stream()
+                .filter(line -> line.contains("/libLLVM"))
+                .map(line -> line.substring(line.indexOf('/')))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError("expected a driver that loads libLLVM, such as PoCL"));
+        run(withColdCompiler().environment("LD_PRELOAD", llvm), Ending.RETURN);
+    }
+
     @ParameterizedTest
     @EnumSource
     @Tag("soak")
@@ -41,11 +56,11 @@ class SignalsTest {
 
     private void repeat(int usualRuns, Ending ending) {
         int runs = Integer.getInteger("gatun.signalRuns", usualRuns);
-        assertAll(runs + " runs", IntStream.range(0, runs).mapToObj(run -> () -> {
-            // With an empty cache the compiler really runs.
-            Path cache = Files.createTempDirectory(folder, "pocl");
-            run(new ChildJvm(folder).environment("POCL_CACHE_DIR", cache), ending);
-        }));
+        assertAll(runs + " runs", IntStream.range(0, runs).mapToObj(run -> () -> run(withColdCompiler(), ending)));
+    }
+
+    private ChildJvm withColdCompiler() throws IOException {
+        return new ChildJvm(folder).environment("POCL_CACHE_DIR", Files.createTempDirectory(folder, "pocl"));
     }
 
     private static void run(ChildJvm jvm, Ending ending) throws Exception {
