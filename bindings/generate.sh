@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Regenerates src/generated/java from gatun.h, with $JEXTRACT or the jextract on the PATH.
+# Regenerates src/generated/java from gatun.h and gatun_decoders.h, with $JEXTRACT or the jextract on the PATH.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -31,10 +31,15 @@ awk 'BEGIN { print "#include <stddef.h>" }
         print "#define offsetof_" type "_" field " offsetof(" type ", " field ")"
     }' "$header" >>"$work/gatun.h"
 
-# Without a list, jextract also binds everything in the system headers.
-"$jextract" --dump-includes "$work/all" "$work/gatun.h"
-awk '$2 ~ /^(gatun|GATUN|sizeof_gatun|offsetof_gatun)_/ { print $1, $2 }' "$work/all" >"$work/wanted"
-"$jextract" "@$work/wanted" --target-package io.gatun.bindings --header-class-name gatun_h --output "$work/java" "$work/gatun.h"
+# bind HEADER PACKAGE CLASS. Without a list, jextract also binds everything in the system headers.
+bind() {
+    "$jextract" --dump-includes "$work/all" "$1"
+    awk '$2 ~ /^(gatun|GATUN|sizeof_gatun|offsetof_gatun)_/ { print $1, $2 }' "$work/all" >"$work/wanted"
+    "$jextract" "@$work/wanted" --target-package "$2" --header-class-name "$3" --output "$work/java" "$1"
+}
+bind "$work/gatun.h" io.gatun.bindings gatun_h
+# gatun-imageio carries this library, but only this module has native access.
+bind ../integrations/imageio/native/include/gatun_decoders.h io.gatun.bindings.decoders decoders_h
 
 rm -rf "$output"
 mkdir -p "$(dirname "$output")"

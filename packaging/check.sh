@@ -19,7 +19,7 @@ no_tests=(-Dmaven.test.skip -DskipTests -Dnative.target=gatun)
 second="elsewhere/second clone"
 app_jars=app/target/app-1.jar:app/target/dependency
 main=com.example.app.Main
-app_output=$'lengths [5.0, 13.0]\npicture [2, 3, 3]\nwebp true\nrecipe [1, 3, 224, 224]'
+app_output=$'lengths [5.0, 13.0]\npicture [2, 3, 3]\nwebp [1, 3, 2, 4]\nrecipe [1, 3, 224, 224]'
 
 expect() {
     [[ $2 == "$3" ]] || die "$1 is"$'\n'"$2"$'\n'"but should be"$'\n'"$3"
@@ -64,6 +64,9 @@ check_jars() {
     expect "What gatun's Javadoc covers" \
         "$(entries "$(jar_of gatun -javadoc)" | sed -n 's|^io.gatun/\(.*\)/package-summary.html|\1|p' | sort | xargs)" \
         "io/gatun io/gatun/ops"
+    expect "The licence notices in gatun-imageio" \
+        "$(entries "$(jar_of gatun-imageio)" | sed -n 's|^META-INF/licenses/.*/\(.\)|\1|p' | LC_ALL=C sort | xargs)" \
+        "COPYING LICENSE.md PATENTS README.ijg"
     "$JAVA_HOME/bin/jar" --extract --file "$(jar_of gatun-bindings)" io/gatun/bindings/loader
     "$root/packaging/symbols.sh" io/gatun/bindings/loader/*/libgatun.so
 }

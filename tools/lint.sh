@@ -8,7 +8,7 @@ source "$root/tools/setup.sh"
 source "$root/tools/build.sh"
 cd "$root"
 
-mapfile -t c_files < <(find native kernels benchmarks/src/main/c -name '*.[ch]' -o -name '*.cl')
+mapfile -t c_files < <(find native integrations/imageio/native kernels benchmarks/src/main/c -name '*.[ch]' -o -name '*.cl')
 
 format() {
     need_programs clang-format
@@ -27,6 +27,8 @@ lint() {
     # passes over a mistake in them and checks almost nothing.
     find native -name '*.c' -print0 |
         xargs -0 -n 4 -P "$(nproc)" clang-tidy --config-file=.clang-tidy --quiet --warnings-as-errors='*' -p bindings/target/native
+    clang-tidy --config-file=.clang-tidy --quiet --warnings-as-errors='*' -p bindings/target/native-decoders \
+        integrations/imageio/native/src/*.c
     clang-tidy --config-file=.clang-tidy --quiet --warnings-as-errors='*' benchmarks/src/main/c/*.c --
     say "The checks found nothing."
 }

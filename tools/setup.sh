@@ -111,7 +111,7 @@ need_clang() {
 need_build_tools() {
     need_jdk
     need_clang
-    need_programs cc:gcc make cmake mvn:maven
+    need_programs cc:gcc make cmake mvn:maven nasm
     cc -E -include stdio.h - </dev/null &>/dev/null || install_packages libc6-dev
     cc -E -include CL/cl.h - </dev/null &>/dev/null || install_packages opencl-c-headers
 }

@@ -15,7 +15,7 @@
   <description>Picture files to Gatun tensors, and tensors to PNG.</description>
 
   <properties>
-    <twelvemonkeys.version>3.15.0</twelvemonkeys.version>
+    <decoders.build>${gatun.nativeBuild}-decoders</decoders.build>
   </properties>
 
   <dependencies>
@@ -24,19 +24,8 @@
       <artifactId>gatun</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.twelvemonkeys.imageio</groupId>
-      <artifactId>imageio-core</artifactId>
-      <version>${twelvemonkeys.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>com.twelvemonkeys.imageio</groupId>
-      <artifactId>imageio-jpeg</artifactId>
-      <version>${twelvemonkeys.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>com.twelvemonkeys.imageio</groupId>
-      <artifactId>imageio-webp</artifactId>
-      <version>${twelvemonkeys.version}</version>
+      <groupId>io.gatun</groupId>
+      <artifactId>gatun-bindings</artifactId>
     </dependency>
     <dependency>
       <groupId>com.drewnoakes</groupId>
@@ -46,7 +35,45 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>${decoders.build}/jar</directory>
+        <targetPath>io/gatun/internal/picture</targetPath>
+        <excludes>
+          <exclude>licenses/**</exclude>
+        </excludes>
+      </resource>
+      <resource>
+        <directory>${decoders.build}/jar/licenses</directory>
+        <targetPath>META-INF/licenses</targetPath>
+      </resource>
+    </resources>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>cmake-build</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>cmake</executable>
+              <useMavenLogger>true</useMavenLogger>
+              <arguments>
+                <argument>-DSOURCE=${project.basedir}/native</argument>
+                <argument>-DBUILD=${decoders.build}</argument>
+                <argument>-DTARGET=gatun_decoders</argument>
+                <argument>-DPLATFORMS=${gatun.platforms}</argument>
+                <argument>-P</argument>
+                <argument>${gatun.root}/cmake/Build.cmake</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>

@@ -65,7 +65,6 @@
         <version>3.6.2</version>
         <configuration>
           <transformers>
-            <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
             <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
               <mainClass>com.example.app.Main</mainClass>
               <manifestEntries>

@@ -5,6 +5,8 @@ module io.gatun.bindings {
 
     exports io.gatun.bindings to
             io.gatun;
+    exports io.gatun.bindings.decoders to
+            io.gatun.imageio;
     exports io.gatun.bindings.loader to
             io.gatun,
             io.gatun.imageio;

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Compares gatun.h with the declarations that jextract quotes above each binding, so it needs no jextract. */
+/** Compares the headers with the declarations that jextract quotes above each binding, so it needs no jextract. */
 class DriftTest {
     private static final Path ROOT = Path.of(System.getProperty("gatun.root"));
     private static final String CONSTANT = "#define (GATUN_\\w+) +(\\S.*)";
@@ -27,11 +27,12 @@ class DriftTest {
     private static final List<String> DECLARATIONS =
             List.of(CONSTANT, "GATUN_\\w+(?: = \\w+)?(?=,\\n|\\n})", "struct gatun_\\w+ \\{[^}]*}", FUNCTION);
 
-    @Test
-    void bindingsMatchTheHeader() throws IOException {
-        Set<String> declared = declarations(header());
-        Set<String> bound = declarations(quotedByBindings());
-        assertEquals(Set.of(), difference(declared, bound), "Only in gatun.h; run ./dev bindings");
+    @ParameterizedTest
+    @CsvSource({"native/include/gatun.h, .", "integrations/imageio/native/include/gatun_decoders.h, decoders"})
+    void bindingsMatchTheHeader(String header, String folder) throws IOException {
+        Set<String> declared = declarations(withoutComments(header));
+        Set<String> bound = declarations(quotedByBindings(folder));
+        assertEquals(Set.of(), difference(declared, bound), "Only in the header; run ./dev bindings");
         assertEquals(Set.of(), difference(bound, declared), "Only in the bindings; run ./dev bindings");
     }
 
@@ -57,13 +58,17 @@ class DriftTest {
     }
 
     private static String header() throws IOException {
-        return Files.readString(ROOT.resolve("native/include/gatun.h")).replaceAll("(?s) */\\*.*?\\*/", "");
+        return withoutComments("native/include/gatun.h");
     }
 
-    private static String quotedByBindings() throws IOException {
+    private static String withoutComments(String header) throws IOException {
+        return Files.readString(ROOT.resolve(header)).replaceAll("(?s) */\\*.*?\\*/", "");
+    }
+
+    private static String quotedByBindings(String folder) throws IOException {
         StringBuilder quotes = new StringBuilder();
-        try (Stream<Path> files = Files.list(ROOT.resolve("bindings/src/generated/java/io/gatun/bindings"))) {
-            for (Path file : files.toList()) {
+        try (Stream<Path> files = Files.list(ROOT.resolve("bindings/src/generated/java/io/gatun/bindings/" + folder))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
                 matches("(?s)\\{@snippet lang=c :(.*?)\\*/", Files.readString(file))
                         .forEach(quote -> quotes.append(quote.group(1)));
             }

@@ -97,7 +97,7 @@ public final class Conformance {
                     ? ConfigOperator.of(files.removeFirst())
                     : Operators.named(test.op());
             for (Path file : files) {
-                inputs.add(test.op().equals("decode") ? Pictures.read(context, file) : Npy.read(context, file));
+                inputs.add(test.op().startsWith("decode") ? Pictures.read(context, file) : Npy.read(context, file));
             }
             Params params = new Params(test.params());
             try (Tensor expected = Npy.read(context, folder.resolve(test.expected()));
@@ -106,7 +106,10 @@ public final class Conformance {
                 return tolerance.mismatch(actual, expected);
             }
         } catch (IOException | RuntimeException e) {
-            return Optional.of("cannot be run: " + e);
+            boolean refused = test.op().equals("decode_or_refuse")
+                    && e instanceof IOException
+                    && String.valueOf(e.getMessage()).endsWith(" is not supported");
+            return refused ? Optional.empty() : Optional.of("cannot be run: " + e);
         } finally {
             inputs.forEach(Tensor::close);
         }

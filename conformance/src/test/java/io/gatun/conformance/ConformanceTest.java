@@ -9,12 +9,16 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.gatun.Context;
 import io.gatun.Npy;
+import java.awt.image.BufferedImage;
+import java.awt.image.DataBuffer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import javax.imageio.ImageIO;
+import javax.imageio.ImageTypeSpecifier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -79,6 +83,16 @@ class ConformanceTest {
         assertTrue(run("\uFEFF" + table.replace("\n", "\r\n"), "hypot"));
         assertEquals(
                 "1 passed, 0 failed", output.toString(UTF_8).lines().toList().getLast());
+    }
+
+    @Test
+    void aRefusalPassesOnlyWhereItIsAllowedAndNamesAFeature() throws IOException {
+        BufferedImage signed = ImageTypeSpecifier.createGrayscale(16, DataBuffer.TYPE_SHORT, true)
+                .createBufferedImage(2, 2);
+        ImageIO.write(signed, "tiff", folder.resolve("signed.tif").toFile());
+        assertTrue(run(HEADER + "allowed|decode_or_refuse||signed.tif||right.npy|exact\n"), output::toString);
+        assertFalse(run(HEADER + "required|decode||signed.tif||right.npy|exact\n"));
+        assertFalse(run(HEADER + "missing|decode_or_refuse||none.tif||right.npy|exact\n"));
     }
 
     @Test

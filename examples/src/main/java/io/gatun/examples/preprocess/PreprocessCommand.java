@@ -2,11 +2,9 @@ package io.gatun.examples.preprocess;
 
 import io.gatun.Context;
 import io.gatun.GatunException;
-import io.gatun.Tensor;
 import io.gatun.examples.PhotoFiles;
 import io.gatun.imageio.PictureDecoder;
-import io.gatun.imageio.Pixels;
-import io.gatun.ops.Ops;
+import io.gatun.imageio.PreprocessedBatch;
 import io.gatun.ops.Preprocess;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -38,8 +36,9 @@ import picocli.CommandLine.Spec;
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class PreprocessCommand implements Callable<Integer> {
-    private static final int BATCH_PICTURES = 32;
-    private static final long BATCH_BYTES = 128L << 20;
+    /** Enough that few cores wait for a batch's last photo. */
+    private static final int BATCH_PICTURES =
+            Math.max(32, 8 * Runtime.getRuntime().availableProcessors());
 
     enum Recipe {
         CLIP,
@@ -86,7 +85,7 @@ public final class PreprocessCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws InterruptedException {
+    public Integer call() {
         checkOut();
         PictureDecoder decoder = decoder();
         PrintWriter err = spec.commandLine().getErr();
@@ -139,28 +138,21 @@ public final class PreprocessCommand implements Callable<Integer> {
     }
 
     /** Returns the shape of the batch. */
-    private long[] write(List<Path> photos, PictureDecoder decoder, Progress progress)
-            throws IOException, InterruptedException {
-        try (DecodedPhotos decoded = new DecodedPhotos(photos, decoder);
-                Context context = Context.open();
+    private long[] write(List<Path> photos, PictureDecoder decoder, Progress progress) throws IOException {
+        Preprocess steps = recipe == Recipe.CLIP ? Preprocess.clip() : Preprocess.imagenet();
+        List<Path> nameable = withoutLineBreaks(photos, progress);
+        try (Context context = Context.open();
                 BatchFile file = new BatchFile(out)) {
-            List<Tensor> pictures = new ArrayList<>();
-            List<Path> sources = new ArrayList<>();
-            for (Path photo : photos) {
-                try {
-                    Pixels pixels = decoded.next();
-                    pictures.add(pixels.toTensor(context));
-                    sources.add(photo);
-                } catch (IOException e) {
-                    progress.report(String.valueOf(e.getMessage()));
+            for (int start = 0; start < nameable.size(); start += BATCH_PICTURES) {
+                List<Path> some = nameable.subList(start, Math.min(start + BATCH_PICTURES, nameable.size()));
+                try (PreprocessedBatch batch = decoder.preprocessFiles(context, some, steps)) {
+                    List<Path> read = new ArrayList<>(some);
+                    batch.failures().reversed().keySet().forEach(index -> read.remove(index.intValue()));
+                    batch.failures().values().forEach(e -> progress.report(String.valueOf(e.getMessage())));
+                    file.append(batch.tensor(), read);
                 }
-                if (pictures.size() == BATCH_PICTURES
-                        || pictures.stream().mapToLong(Tensor::byteSize).sum() >= BATCH_BYTES) {
-                    flush(pictures, sources, file);
-                }
-                progress.advance();
+                some.forEach(_ -> progress.advance());
             }
-            flush(pictures, sources, file);
             if (file.shape()[0] > 0) {
                 file.commit();
             }
@@ -168,16 +160,16 @@ public final class PreprocessCommand implements Callable<Integer> {
         }
     }
 
-    private void flush(List<Tensor> pictures, List<Path> sources, BatchFile file) throws IOException {
-        if (pictures.isEmpty()) {
-            return;
+    private static List<Path> withoutLineBreaks(List<Path> photos, Progress progress) {
+        List<Path> nameable = new ArrayList<>();
+        for (Path photo : photos) {
+            if (photo.toString().contains("\n") || photo.toString().contains("\r")) {
+                progress.report(photo + ": the list of names cannot hold a name with a line break; rename the file");
+                progress.advance();
+            } else {
+                nameable.add(photo);
+            }
         }
-        try (Tensor batch =
-                Ops.preprocess(pictures, recipe == Recipe.CLIP ? Preprocess.clip() : Preprocess.imagenet())) {
-            file.append(batch, sources);
-        }
-        pictures.forEach(Tensor::close);
-        pictures.clear();
-        sources.clear();
+        return nameable;
     }
 }

@@ -1,31 +1,17 @@
 package io.gatun.imageio;
 
-import com.drew.imaging.FileType;
-import com.drew.imaging.FileTypeDetector;
-import com.drew.imaging.ImageProcessingException;
-import com.drew.metadata.Metadata;
-import com.twelvemonkeys.imageio.stream.ByteArrayImageInputStream;
-import java.awt.image.BufferedImage;
-import java.awt.image.Raster;
-import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
-import java.io.EOFException;
+import io.gatun.Context;
+import io.gatun.Tensor;
+import io.gatun.internal.picture.Batch;
+import io.gatun.internal.picture.Picture;
+import io.gatun.internal.picture.Source;
+import io.gatun.ops.Preprocess;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.regex.Pattern;
-import javax.imageio.ImageIO;
-import javax.imageio.ImageReader;
-import javax.imageio.stream.ImageInputStream;
 
 /**
  * Decodes JPEG, PNG, WebP, GIF, BMP and TIFF on the host. The result is turned upright by its EXIF orientation, alpha is
@@ -36,17 +22,6 @@ import javax.imageio.stream.ImageInputStream;
  */
 public final class PictureDecoder {
     private static final long DEFAULT_MAX_PIXELS = 256_000_000;
-    private static final long MAX_FILE_BYTES = Integer.MAX_VALUE - 8;
-    private static final Set<FileType> FORMATS =
-            Set.of(FileType.Jpeg, FileType.Png, FileType.WebP, FileType.Gif, FileType.Bmp, FileType.Tiff);
-    // Readers fill in what is missing and only warn. Their other warnings, on metadata or stray bytes, cost no pixels.
-    private static final Pattern LOST_PIXELS = Pattern.compile(
-            "(?i)truncated|premature end|bad huffman code|instead of RST|inconsistent progression|out-of-sequence");
-
-    static {
-        // ImageIO may have started earlier, under a class loader that did not see the plug-ins.
-        ImageIO.scanForPlugins();
-    }
 
     private final long maxPixels;
 
@@ -76,25 +51,7 @@ public final class PictureDecoder {
      * @throws IOException naming the file, if it is unreadable, damaged or too large
      */
     public Pixels decode(Path file) throws IOException {
-        try {
-            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-            if (!attributes.isRegularFile()) {
-                throw new IOException("is a folder, a pipe or a device; expected a regular file");
-            }
-            if (attributes.size() > MAX_FILE_BYTES) {
-                throw new IOException("has " + attributes.size() + " bytes; the limit is " + MAX_FILE_BYTES);
-            }
-            // Look at the start first, so that a video among the photos is not read whole.
-            try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
-                return decode(format(in), Files.readAllBytes(file));
-            }
-        } catch (NoSuchFileException e) {
-            throw new IOException(file + ": no such file", e);
-        } catch (AccessDeniedException e) {
-            throw new IOException(file + ": permission denied", e);
-        } catch (IOException e) {
-            throw new IOException(file + ": " + e.getMessage(), e);
-        }
+        return Source.read(file, maxPixels, PictureDecoder::toPixels);
     }
 
     /**
@@ -105,75 +62,79 @@ public final class PictureDecoder {
      * @throws IOException if the picture is damaged or too large
      */
     public Pixels decode(byte[] contents) throws IOException {
-        return decode(format(new ByteArrayInputStream(contents)), contents);
+        return Source.read(contents, maxPixels, PictureDecoder::toPixels);
     }
 
-    private static FileType format(InputStream in) throws IOException {
-        if (in.available() == 0) {
-            throw new IOException("the file is empty");
-        }
-        FileType type = FileTypeDetector.detectFileType(in);
-        if (!FORMATS.contains(type)) {
-            throw new IOException("the format is " + (type == FileType.Unknown ? "unknown" : type.getName())
-                    + "; expected JPEG, PNG, WebP, GIF, BMP or TIFF");
-        }
-        return type;
+    /**
+     * Decodes a file straight into a tensor, with no copy on the Java heap.
+     *
+     * @param context the context that is to own the tensor
+     * @param file the file to read
+     * @return the upright picture as u8 {@code [height, width, 3]}, which the caller closes
+     * @throws IOException naming the file, if it is unreadable, damaged or too large
+     */
+    public Tensor read(Context context, Path file) throws IOException {
+        return Source.read(file, maxPixels, picture -> picture.toTensor(context, picture.whole()));
     }
 
-    private Pixels decode(FileType type, byte[] contents) throws IOException {
-        Iterator<ImageReader> readers = ImageIO.getImageReadersByFormatName(type.getName());
-        if (!readers.hasNext()) {
-            throw new IOException("no ImageIO plug-in reads " + type.getName()
-                    + "; a shaded jar must merge the files in META-INF/services");
-        }
-        ImageReader reader = readers.next();
-        long width;
-        long height;
-        try (ImageInputStream in = new ByteArrayImageInputStream(Containers.hideProfile(type, contents))) {
-            reader.setInput(in, true, true);
-            width = reader.getWidth(0);
-            height = reader.getHeight(0);
-            if (width * height <= maxPixels) {
-                return read(reader, type, Containers.inspect(type, contents));
-            }
-        } catch (IOException | ImageProcessingException | RuntimeException e) {
-            // On a damaged file, readers also throw unchecked exceptions of many kinds.
-            throw new IOException("damaged or unsupported " + type.getName() + ": " + reason(e), e);
-        } finally {
-            reader.dispose();
-        }
-        throw new IOException(
-                "declares " + width + " x " + height + " = " + width * height + " pixels; the limit is " + maxPixels);
+    /**
+     * Decodes the contents of a file straight into a tensor, with no copy on the Java heap.
+     *
+     * @param context the context that is to own the tensor
+     * @param contents the file's bytes, which are not changed
+     * @return the upright picture as u8 {@code [height, width, 3]}, which the caller closes
+     * @throws IOException if the picture is damaged or too large
+     */
+    public Tensor read(Context context, byte[] contents) throws IOException {
+        return Source.read(contents, maxPixels, picture -> picture.toTensor(context, picture.whole()));
     }
 
-    private static Pixels read(ImageReader reader, FileType type, Metadata metadata) throws IOException {
-        List<String> warnings = new ArrayList<>();
-        reader.addIIOReadWarningListener((_, warning) -> warnings.add(warning));
-        Raster raster;
-        RgbRows rows;
-        if (type == FileType.Jpeg) {
-            // Reading an image, not a raster, would apply the file's colour profile.
-            raster = reader.readRaster(0, null);
-            rows = RgbRows.of(raster, Channels.ofJpeg(raster.getNumBands(), metadata));
-        } else {
-            BufferedImage image = reader.read(0);
-            raster = image.getRaster();
-            rows = RgbRows.of(image);
-        }
-        for (String warning : warnings) {
-            if (LOST_PIXELS.matcher(warning).find()) {
-                throw new IOException(warning);
-            }
-        }
-        return Orientation.of(metadata).apply(raster.getWidth(), raster.getHeight(), rows);
+    /**
+     * Does what {@link Pictures#preprocessFiles} does, but leaves out the files that cannot be read.
+     *
+     * @param context the context that is to own the batch
+     * @param files at least one
+     * @param recipe any recipe
+     * @return the batch and the errors, which the caller closes
+     */
+    public PreprocessedBatch preprocessFiles(Context context, List<Path> files, Preprocess recipe) {
+        return new PreprocessedBatch(new Batch(context, openersOfFiles(files), recipe, false));
     }
 
-    private static String reason(Throwable failure) {
-        Throwable cause = failure.getCause();
-        if (cause != null) {
-            return reason(cause);
+    /**
+     * Does what {@link Pictures#preprocessBytes} does, but leaves out the pictures that cannot be read.
+     *
+     * @param context the context that is to own the batch
+     * @param contents the bytes of each file, at least one
+     * @param recipe any recipe
+     * @return the batch and the errors, which the caller closes
+     */
+    public PreprocessedBatch preprocessBytes(Context context, List<byte[]> contents, Preprocess recipe) {
+        return new PreprocessedBatch(new Batch(context, openersOfBytes(contents), recipe, false));
+    }
+
+    List<Source.Opener> openersOfFiles(List<Path> files) {
+        return List.copyOf(files).stream()
+                .<Source.Opener>map(file -> use -> Source.read(file, maxPixels, use))
+                .toList();
+    }
+
+    List<Source.Opener> openersOfBytes(List<byte[]> contents) {
+        return List.copyOf(contents).stream()
+                .<Source.Opener>map(bytes -> use -> Source.read(bytes, maxPixels, use))
+                .toList();
+    }
+
+    private static Pixels toPixels(Picture picture) throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment rgb = arena.allocate(picture.byteSize());
+            picture.decode(rgb, picture.whole());
+            return new Pixels(picture.width(), picture.height(), rgb.toArray(ValueLayout.JAVA_BYTE));
+        } catch (OutOfMemoryError e) {
+            throw new IOException(
+                    "its " + picture.width() + " x " + picture.height() + " pixels do not fit in the Java heap;"
+                            + " raise that, as with -Xmx8g, or read the picture into a tensor",
+                    e);
         }
-        return Objects.requireNonNullElse(
-                failure.getMessage(), failure instanceof EOFException ? "the file ends early" : failure.toString());
     }
 }

@@ -3,17 +3,24 @@ package io.gatun.imageio;
 import io.gatun.Context;
 import io.gatun.DType;
 import io.gatun.Tensor;
+import io.gatun.internal.picture.AwtImages;
+import io.gatun.internal.picture.Batch;
+import io.gatun.internal.picture.Source;
+import io.gatun.ops.Preprocess;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import javax.imageio.ImageIO;
 import javax.imageio.stream.ImageOutputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
 
-/** Moves pictures into and out of u8 tensors of shape {@code [height, width, channels]}. */
+/** Moves pictures into and out of u8 tensors of shape {@code [height, width, channels]}, and makes model input of them. */
 public final class Pictures {
     private Pictures() {}
 
@@ -26,7 +33,7 @@ public final class Pictures {
      * @throws IOException naming the file, if it is unreadable, damaged or too large
      */
     public static Tensor read(Context context, Path file) throws IOException {
-        return new PictureDecoder().decode(file).toTensor(context);
+        return new PictureDecoder().read(context, file);
     }
 
     /**
@@ -38,7 +45,48 @@ public final class Pictures {
      * @throws IOException if the picture is damaged or too large
      */
     public static Tensor read(Context context, byte[] contents) throws IOException {
-        return new PictureDecoder().decode(contents).toTensor(context);
+        return new PictureDecoder().read(context, contents);
+    }
+
+    /**
+     * Turns files into one batch of model input, with the same bits as {@code Ops.preprocess} gives for the pictures that
+     * {@link #read(Context, Path)} returns. It decodes on several cores, a few pictures at a time, and only what the recipe
+     * shows of each.
+     *
+     * @param context the context that is to own the batch
+     * @param files at least one
+     * @param recipe any recipe
+     * @return the batch, which the caller closes
+     * @throws IOException with the index and the path of the first file that is unreadable, damaged or too large
+     */
+    public static Tensor preprocessFiles(Context context, List<Path> files, Preprocess recipe) throws IOException {
+        return preprocess(context, new PictureDecoder().openersOfFiles(files), recipe);
+    }
+
+    /**
+     * Turns the contents of files into one batch of model input, as {@link #preprocessFiles} does.
+     *
+     * @param context the context that is to own the batch
+     * @param contents the bytes of each file, at least one
+     * @param recipe any recipe
+     * @return the batch, which the caller closes
+     * @throws IOException with the index of the first picture that is damaged or too large
+     */
+    public static Tensor preprocessBytes(Context context, List<byte[]> contents, Preprocess recipe) throws IOException {
+        return preprocess(context, new PictureDecoder().openersOfBytes(contents), recipe);
+    }
+
+    private static Tensor preprocess(Context context, List<Source.Opener> sources, Preprocess recipe)
+            throws IOException {
+        Batch batch = new Batch(context, sources, recipe, true);
+        Tensor result = batch.run();
+        Map.Entry<Integer, IOException> failure = batch.failures().firstEntry();
+        if (failure != null) {
+            result.close();
+            throw new IOException(
+                    "picture " + failure.getKey() + ": " + failure.getValue().getMessage(), failure.getValue());
+        }
+        return result;
     }
 
     /**
@@ -49,9 +97,14 @@ public final class Pictures {
      * @return the picture as u8 {@code [height, width, 3]}, which the caller closes
      */
     public static Tensor read(Context context, BufferedImage image) {
-        return Orientation.UPRIGHT
-                .apply(image.getWidth(), image.getHeight(), RgbRows.of(image))
-                .toTensor(context);
+        long pixels = (long) image.getWidth() * image.getHeight();
+        if (pixels > Pixels.MAX_COUNT) {
+            throw new IllegalArgumentException("the image is " + image.getWidth() + " x " + image.getHeight()
+                    + "; expected at most " + Pixels.MAX_COUNT + " pixels");
+        }
+        byte[] rgb = new byte[3 * (int) pixels];
+        AwtImages.copy(image, MemorySegment.ofArray(rgb));
+        return context.tensor(rgb, image.getHeight(), image.getWidth(), 3);
     }
 
     /**

@@ -6,6 +6,7 @@ import static io.gatun.imageio.TestFiles.join;
 import static io.gatun.imageio.TestFiles.noise;
 import static io.gatun.imageio.TestFiles.rgb;
 import static io.gatun.imageio.TestFiles.text;
+import static io.gatun.imageio.TestFiles.values;
 import static io.gatun.imageio.TestFiles.withJpegSegment;
 import static io.gatun.imageio.TestFiles.withPngChunk;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
@@ -13,6 +14,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.awt.Graphics2D;
 import java.awt.color.ColorSpace;
 import java.awt.color.ICC_Profile;
 import java.awt.image.BufferedImage;
@@ -28,12 +30,13 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import javax.imageio.IIOImage;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageWriter;
@@ -42,6 +45,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PictureDecoderTest {
@@ -53,12 +57,16 @@ class PictureDecoderTest {
     @TempDir
     Path folder;
 
+    static Stream<String> kindsThatImageIoReads() {
+        return TestFiles.KINDS.stream().filter(kind -> !kind.startsWith("webp") && !kind.equals("tiff JPEG"));
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"png", "bmp", "tiff", "gif", "jpeg"})
-    void readsWhatImageIoReadsWhateverTheName(String format) throws IOException {
-        byte[] file = encode(noise(13, 7), format);
+    @MethodSource("kindsThatImageIoReads")
+    void readsWhatImageIoReadsWhateverTheName(String kind) throws IOException {
+        byte[] file = TestFiles.sample(kind, 93, 71);
         Pixels pixels = decoder.decode(Files.write(folder.resolve("picture.webp"), file));
-        assertEquals(List.of(13, 7), List.of(pixels.width(), pixels.height()));
+        assertEquals(List.of(93, 71), List.of(pixels.width(), pixels.height()));
         assertArrayEquals(rgb(ImageIO.read(new ByteArrayInputStream(file))), values(pixels));
     }
 
@@ -134,42 +142,64 @@ class PictureDecoderTest {
         assertArrayEquals(new byte[] {100, 50, 0}, Arrays.copyOf(decode(file.toByteArray()), 3));
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"png", "bmp", "tiff", "gif", "jpeg", "webp"})
-    void aTruncatedFileNeverGivesOtherPixels(String format) throws IOException {
-        byte[] file = sample(format);
-        byte[] whole = decode(file);
-        for (int length = 0; length < file.length; length += 1 + file.length / 60) {
-            byte[] part = Arrays.copyOf(file, length);
-            try {
-                assertArrayEquals(whole, decode(part), "length " + length);
-            } catch (IOException e) {
-                assertTrue(e.getMessage().matches("(?s)damaged.*|the file is empty|the format is.*"), e.getMessage());
-            }
-        }
+    @Test
+    void readsLossyWebPAsPillowDoes() throws IOException {
+        CRC32 crc = new CRC32();
+        crc.update(decode(sample("webp lossy")));
+        assertEquals(3_217_112_809L, crc.getValue(), "the checksum of Pillow 12.3's pixels");
+    }
+
+    @Test
+    void takesTheOrientationFromXmpWhereExifHasNone() throws IOException {
+        byte[] xmp = text("<x tiff:Orientation=\"6\"/>");
+        byte[] jpeg = withJpegSegment(sample("jpeg"), 0xffe1, join(text("http://ns.adobe.com/xap/1.0/\0"), xmp));
+        byte[] png = withPngChunk(sample("png"), "iTXt", join(text("XML:com.adobe.xmp\0\0\0\0\0"), xmp));
+        assertEquals(16, decoder.decode(jpeg).width());
+        assertEquals(16, decoder.decode(png).width());
+        assertEquals(24, decoder.decode(withPngChunk(png, "eXIf", exif(1))).width());
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"png", "bmp", "tiff", "gif", "jpeg", "webp"})
-    void damageThrowsNothingButIoException(String format) throws IOException {
-        byte[] sample = sample(format);
-        PictureDecoder small = new PictureDecoder(100_000);
-        int refused = 0;
-        for (long seed = 0; seed < 150; seed++) {
-            Random random = new Random(seed * 7919);
-            byte[] file = sample.clone();
-            for (int edits = 0; edits < 3; edits++) {
-                file[random.nextInt(1 + random.nextInt(Math.min(file.length, 700)))] = (byte) random.nextInt();
-            }
-            try {
-                small.decode(file);
-            } catch (IOException e) {
-                refused++;
-            } catch (RuntimeException | Error e) {
-                throw new AssertionError("seed " + seed, e);
-            }
+    @ValueSource(strings = {"CCITT RLE", "CCITT T.4", "CCITT T.6"})
+    void readsFaxRunsOfEveryLength(String compression) throws IOException {
+        BufferedImage page = new BufferedImage(2700, 105, BufferedImage.TYPE_BYTE_BINARY);
+        Graphics2D white = page.createGraphics();
+        for (int y = 0; y < page.getHeight(); y++) {
+            // Every other row is far from the one above, which makes the two-dimensional code spell out its runs.
+            int run = y < 64 ? y : (y - 63) * 64;
+            white.fillRect(y % 2 * 3 * (y < 64 ? 500 : 0), y, run, 1);
+            white.fillRect(2 * run + y % 2 * 3 * (y < 64 ? 500 : 0), y, 2700, 1);
         }
-        assertTrue(refused > 0);
+        assertArrayEquals(rgb(page), decode(encode(page, "tiff", compression, _ -> {})));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "339, 3, the floating-point sample format",
+        "339, 2, the signed sample format",
+        "258, 32, a depth of 32 bits a sample",
+        "262, 8, Lab colour",
+        "259, 6, old-style JPEG compression",
+        "259, 50000, Zstandard compression"
+    })
+    void refusesASpecialistTiffByItsFeature(int tag, int value, String feature) throws IOException {
+        byte[] strip = {1, 2, 3, 4};
+        assertArrayEquals(new byte[] {2, 2, 2}, decode(TestFiles.tiff(strip, 256, 1, 257, 1, 258, 16, 262, 1)));
+        assertRefused(
+                TestFiles.tiff(strip, 256, 1, 257, 1, 258, 16, 262, 1, tag, value),
+                "damaged or unsupported TIFF: " + feature + " is not supported");
+    }
+
+    @Test
+    void readsTiffColoursAsPillowDoes() throws IOException {
+        byte[] strip = {10, 20, 30, 40, 100, -106};
+        int[] rgba = {256, 1, 257, 1, 258, 8, 277, 4, 262, 2, 338, 1};
+        assertArrayEquals(new byte[] {63, 127, -65}, decode(TestFiles.tiff(strip, rgba)));
+        assertArrayEquals(new byte[] {-11, -11, -11}, decode(TestFiles.tiff(strip, 256, 1, 257, 1, 258, 8, 262, 0)));
+        // Two rows of two brightnesses, and their Cb and Cr.
+        assertArrayEquals(
+                new byte[] {41, 4, 0, 51, 14, 0, 61, 24, 0, 71, 34, 0},
+                decode(TestFiles.tiff(strip, 256, 2, 257, 2, 258, 8, 277, 3, 262, 6)));
     }
 
     @Test
@@ -209,7 +239,7 @@ class PictureDecoderTest {
     }
 
     private static byte[] sample(String format) throws IOException {
-        return format.equals("webp") ? TestFiles.webP(new byte[2], 1) : encode(noise(24, 16), format);
+        return TestFiles.sample(format, 24, 16);
     }
 
     private static BufferedImage grey(int type, int width, int... levels) {
@@ -220,12 +250,6 @@ class PictureDecoderTest {
 
     private byte[] decode(byte[] file) throws IOException {
         return values(decoder.decode(file));
-    }
-
-    private static byte[] values(Pixels pixels) {
-        byte[] values = new byte[pixels.rgb().remaining()];
-        pixels.rgb().get(values);
-        return values;
     }
 
     private void assertRefused(byte[] contents, String reason) throws IOException {

@@ -5,16 +5,46 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.zip.CRC32;
+import javax.imageio.IIOImage;
 import javax.imageio.ImageIO;
+import javax.imageio.ImageWriteParam;
+import javax.imageio.ImageWriter;
+import javax.imageio.stream.ImageOutputStream;
+import javax.imageio.stream.MemoryCacheImageOutputStream;
 
 /** Builds picture files, and the parts of them that ImageIO does not write. */
 final class TestFiles {
     /** The one colour of {@link #webP}. */
     static final byte[] WEBP_COLOUR = {(byte) 200, 100, 30};
+
+    static final List<String> KINDS = List.of(
+            "jpeg",
+            "jpeg progressive",
+            "png",
+            "png interlaced",
+            "gif",
+            "gif interlaced",
+            "bmp",
+            "bmp BI_RLE8",
+            "tiff",
+            "tiff LZW",
+            "tiff Deflate",
+            "tiff PackBits",
+            "tiff tiled",
+            "tiff JPEG",
+            "tiff CCITT RLE",
+            "tiff CCITT T.4",
+            "tiff CCITT T.6",
+            "webp",
+            "webp lossy");
 
     private TestFiles() {}
 
@@ -31,6 +61,79 @@ final class TestFiles {
             throw new IOException("no writer for " + format);
         }
         return bytes.toByteArray();
+    }
+
+    /** Encodes with one of the writer's kinds of compression, and any other settings. */
+    static byte[] encode(BufferedImage image, String format, String compression, Consumer<ImageWriteParam> settings)
+            throws IOException {
+        ImageWriter writer = ImageIO.getImageWritersByFormatName(format).next();
+        ImageWriteParam options = writer.getDefaultWriteParam();
+        options.setCompressionMode(ImageWriteParam.MODE_EXPLICIT);
+        options.setCompressionType(compression);
+        settings.accept(options);
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ImageOutputStream out = new MemoryCacheImageOutputStream(bytes)) {
+            writer.setOutput(out);
+            writer.write(null, new IIOImage(image, null, null), options);
+        }
+        return bytes.toByteArray();
+    }
+
+    static BufferedImage convert(BufferedImage image, int type) {
+        BufferedImage converted = new BufferedImage(image.getWidth(), image.getHeight(), type);
+        converted.createGraphics().drawImage(image, 0, 0, null);
+        return converted;
+    }
+
+    /** A file of one of the {@link #KINDS}. A lossy WebP is always 125 x 75. */
+    static byte[] sample(String kind, int width, int height) throws IOException {
+        BufferedImage colour = noise(width, height);
+        BufferedImage indexed = convert(colour, BufferedImage.TYPE_BYTE_INDEXED);
+        Consumer<ImageWriteParam> plain = _ -> {};
+        Consumer<ImageWriteParam> progressive = options -> options.setProgressiveMode(ImageWriteParam.MODE_DEFAULT);
+        Consumer<ImageWriteParam> tiled = options -> {
+            options.setTilingMode(ImageWriteParam.MODE_EXPLICIT);
+            options.setTiling(16, 16, 0, 0);
+        };
+        String detail = kind.substring(kind.indexOf(' ') + 1);
+        return switch (kind) {
+            case "jpeg", "png", "bmp", "tiff" -> encode(colour, kind);
+            case "gif" -> encode(indexed, "gif", "LZW", o -> o.setProgressiveMode(ImageWriteParam.MODE_DISABLED));
+            case "gif interlaced" -> encode(indexed, "gif", "LZW", progressive);
+            case "jpeg progressive" -> encode(colour, "jpeg", "JPEG", progressive);
+            case "png interlaced" -> encode(colour, "png", "Deflate", progressive);
+            case "bmp BI_RLE8" -> encode(indexed, "bmp", detail, plain);
+            case "tiff LZW", "tiff Deflate", "tiff PackBits" -> encode(colour, "tiff", detail, plain);
+            case "tiff tiled" -> encode(colour, "tiff", "LZW", tiled);
+            case "tiff JPEG" -> encode(colour, "tiff", detail, tiled);
+            case "tiff CCITT RLE", "tiff CCITT T.4", "tiff CCITT T.6" ->
+                encode(convert(colour, BufferedImage.TYPE_BYTE_BINARY), "tiff", detail, plain);
+            case "webp" -> webP(new byte[2], 1);
+            default -> {
+                try (InputStream in = TestFiles.class.getResourceAsStream("lossy.webp")) {
+                    yield in.readAllBytes();
+                }
+            }
+        };
+    }
+
+    /** A TIFF file of one strip, from pairs of a tag's number and its one value. */
+    static byte[] tiff(byte[] strip, int... tags) {
+        int entries = tags.length / 2 + 2;
+        ByteBuffer file = ByteBuffer.allocate(14 + 12 * entries + strip.length).order(ByteOrder.LITTLE_ENDIAN);
+        file.put(text("II*\0")).putInt(8).putShort((short) entries);
+        int[] all = IntStream.concat(IntStream.of(tags), IntStream.of(273, 14 + 12 * entries, 279, strip.length))
+                .toArray();
+        for (int i = 0; i < all.length; i += 2) {
+            file.putShort((short) all[i]).putShort((short) 4).putInt(1).putInt(all[i + 1]);
+        }
+        return file.putInt(0).put(strip).array();
+    }
+
+    static byte[] values(Pixels pixels) {
+        byte[] values = new byte[pixels.rgb().remaining()];
+        pixels.rgb().get(values);
+        return values;
     }
 
     static byte[] rgb(BufferedImage image) {

@@ -25,7 +25,7 @@ class BatchedRowsTest {
 
     @Test
     void readsOneBatchAheadOfAnEndlessPartition() {
-        assertReadsAhead(RowFactory.create(PICTURE, null), PICTURE.length + 300 * 200 * 3);
+        assertReadsAhead(RowFactory.create(PICTURE, null), PICTURE.length + 8 * 8 * 3 * Float.BYTES);
     }
 
     @Test

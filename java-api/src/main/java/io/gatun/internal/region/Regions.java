@@ -1,5 +1,6 @@
 package io.gatun.internal.region;
 
+import io.gatun.DType;
 import io.gatun.internal.op.preprocess.AxisTaps;
 import io.gatun.internal.op.preprocess.Extent;
 import io.gatun.internal.op.preprocess.PreprocessPlanner;
@@ -14,6 +15,10 @@ public final class Regions {
     public record Region(int top, int left, int height, int width) {}
 
     private Regions() {}
+
+    public static DType resultType(Preprocess recipe) {
+        return Recipes.get().planner(recipe).arrangement().type();
+    }
 
     /**
      * Returns all that a recipe reads of a picture, in any batch.

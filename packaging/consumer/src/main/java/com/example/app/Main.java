@@ -4,15 +4,19 @@ import io.gatun.Context;
 import io.gatun.Tensor;
 import io.gatun.huggingface.ImageProcessor;
 import io.gatun.imageio.PictureDecoder;
+import io.gatun.imageio.Pictures;
 import io.gatun.ops.Axes;
 import io.gatun.ops.Ops;
+import io.gatun.ops.Preprocess;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
 import javax.imageio.ImageIO;
 
-/** Uses what repackaging could lose: the native library, a kernel's source, ImageIO's plug-ins and the table of processors. */
+/** Uses what repackaging could lose: the native libraries, a kernel's source and the table of processors. */
 public final class Main {
     private Main() {}
 
@@ -25,8 +29,10 @@ public final class Main {
                 Tensor picture = new PictureDecoder().decode(jpeg.toByteArray()).toTensor(context)) {
             System.out.println("lengths " + Arrays.toString(lengths.toFloatArray()));
             System.out.println("picture " + Arrays.toString(picture.shape()));
-            System.out.println(
-                    "webp " + ImageIO.getImageReadersByFormatName("webp").hasNext());
+            byte[] webP = Base64.getDecoder().decode("UklGRhoAAABXRUJQVlA4TA4AAAAvBMAAAAcQEf0PRET/Aw==");
+            try (Tensor batch = Pictures.preprocessBytes(context, List.of(webP), Preprocess.stretch(2, 4))) {
+                System.out.println("webp " + Arrays.toString(batch.shape()));
+            }
             ImageProcessor processor = ImageProcessor.parse("{\"image_processor_type\": \"ViTImageProcessor\"}");
             System.out.println("recipe " + Arrays.toString(processor.recipe().shape(1)));
         }

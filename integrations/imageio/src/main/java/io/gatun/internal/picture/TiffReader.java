@@ -1,0 +1,251 @@
+package io.gatun.internal.picture;
+
+import static io.gatun.internal.picture.TiffColours.unsupported;
+
+import io.gatun.internal.picture.TiffDirectory.Tag;
+import java.io.EOFException;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Reads a TIFF file's first picture. A strip counts as a tile that is as wide as the picture. */
+final class TiffReader implements FormatReader {
+    private static final int OLD_STYLE_JPEG = 6;
+
+    private enum Compression {
+        NONE,
+        FAX_RUNS,
+        FAX_3,
+        FAX_4,
+        LZW,
+        JPEG,
+        DEFLATE,
+        PACK_BITS;
+
+        static Compression of(long number) throws IOException {
+            return switch ((int) number) {
+                case 1 -> NONE;
+                case 2 -> FAX_RUNS;
+                case 3 -> FAX_3;
+                case 4 -> FAX_4;
+                case 5 -> LZW;
+                case 7 -> JPEG;
+                case 8, 32946 -> DEFLATE;
+                case 32773 -> PACK_BITS;
+                case OLD_STYLE_JPEG -> throw unsupported("old-style JPEG compression");
+                case 34712 -> throw unsupported("JPEG 2000 compression");
+                case 34925 -> throw unsupported("LZMA compression");
+                case 50000 -> throw unsupported("Zstandard compression");
+                case 50001 -> throw unsupported("WebP compression");
+                default -> throw unsupported("the compression " + number);
+            };
+        }
+
+        boolean isFax() {
+            return this == FAX_RUNS || this == FAX_3 || this == FAX_4;
+        }
+    }
+
+    private final TiffDirectory tags;
+    private final Orientation orientation;
+    private final int width;
+    private final int height;
+    private final int tileWidth;
+    private final int tileHeight;
+    private final Compression compression;
+    private final TiffColours colours;
+    private final int planes;
+    private final boolean predicted;
+
+    private TiffReader(TiffDirectory tags) throws IOException {
+        this.tags = tags;
+        if (!tags.whole) {
+            throw new EOFException("the file ends within its directory of tags");
+        }
+        width = size(Tag.WIDTH);
+        height = size(Tag.HEIGHT);
+        boolean tiled = tags.count(Tag.TILE_WIDTH) > 0;
+        long stripRows = tags.number(Tag.ROWS_PER_STRIP, 0);
+        tileWidth = tiled ? size(Tag.TILE_WIDTH) : width;
+        tileHeight = tiled ? size(Tag.TILE_LENGTH) : stripRows <= 0 ? height : (int) Math.min(stripRows, height);
+        compression = Compression.of(tags.number(Tag.COMPRESSION, 1));
+        colours = new TiffColours(tags, compression == Compression.JPEG);
+        planes = tags.number(Tag.PLANAR_CONFIGURATION, 1) == 2 ? colours.depths.length : 1;
+        boolean predicts = compression == Compression.LZW || compression == Compression.DEFLATE;
+        long predictor = predicts ? tags.number(Tag.PREDICTOR, 1) : 1;
+        predicted = predictor == 2;
+        if (predictor > 2) {
+            throw unsupported("the predictor " + predictor);
+        }
+        if (compression.isFax() && !Arrays.equals(colours.depths, new int[] {1})) {
+            throw unsupported("fax compression with more than one bit a pixel");
+        }
+        if (compression == Compression.JPEG && planes > 1) {
+            throw unsupported("JPEG compression in separate planes");
+        }
+        orientation = orientation(tags);
+    }
+
+    /**
+     * Of old-style JPEG, only a plain JPEG file in a TIFF's wrapping is read. Readers disagree about the rest, and about
+     * subsampled colour.
+     */
+    static FormatReader open(ByteBuffer file) throws IOException {
+        TiffDirectory tags = new TiffDirectory(file);
+        long stream = tags.number(Tag.JPEG_STREAM, 0);
+        if (tags.number(Tag.COMPRESSION, 1) == OLD_STYLE_JPEG
+                && tags.count(Tag.STRIP_OFFSETS) == 1
+                && stream == tags.numberAt(Tag.STRIP_OFFSETS, 0)) {
+            JpegReader jpeg = JpegReader.open(Bytes.part(file, stream, tags.numberAt(Tag.STRIP_BYTE_COUNTS, 0)));
+            if (!jpeg.isSubsampled()
+                    && tags.number(Tag.PHOTOMETRIC, 0) != 0
+                    && jpeg.width() == tags.number(Tag.WIDTH, 0)
+                    && jpeg.height() == tags.number(Tag.HEIGHT, 0)) {
+                return new JpegReader(jpeg.file(), jpeg.frame(), orientation(tags));
+            }
+        }
+        return new TiffReader(tags);
+    }
+
+    private static Orientation orientation(TiffDirectory tags) throws IOException {
+        OrientationNotes notes = new OrientationNotes();
+        notes.exif(tags);
+        notes.xmp(tags.bytes(Tag.XMP));
+        return notes.orientation();
+    }
+
+    private int size(Tag tag) throws IOException {
+        long size = tags.numberAt(tag, 0);
+        if (size < 1 || size > Integer.MAX_VALUE) {
+            throw new IOException(tag + " is " + size);
+        }
+        return (int) size;
+    }
+
+    @Override
+    public int width() {
+        return width;
+    }
+
+    @Override
+    public int height() {
+        return height;
+    }
+
+    @Override
+    public Orientation orientation() {
+        return orientation;
+    }
+
+    /** A blank page takes a bit for each row. */
+    @Override
+    public long fewestBytes() {
+        return compression.isFax() ? height / 8 : FormatReader.super.fewestBytes();
+    }
+
+    @Override
+    public void paint(Canvas canvas) throws IOException {
+        int across = Math.ceilDiv(width, tileWidth);
+        int tiles = across * Math.ceilDiv(height, tileHeight);
+        for (int tile = 0; tile < tiles; tile++) {
+            Canvas part = canvas.part(tile % across * tileWidth, tile / across * tileHeight, tileWidth, tileHeight);
+            if (compression == Compression.JPEG) {
+                paintJpeg(part, data(tile));
+                continue;
+            }
+            List<Rows> sources = new ArrayList<>();
+            try {
+                for (long plane = 0; plane < planes; plane++) {
+                    // A sparse file leaves out extra planes that hold nothing.
+                    boolean spare = plane >= colours.planesUsed() && start(plane * tiles + tile) == 0;
+                    sources.add(spare ? _ -> {} : rows(data(plane * tiles + tile)));
+                }
+                paintRows(part, sources);
+            } finally {
+                sources.forEach(Rows::close);
+            }
+        }
+    }
+
+    private long start(long tile) throws IOException {
+        return tags.numberAt(tags.count(Tag.TILE_OFFSETS) > 0 ? Tag.TILE_OFFSETS : Tag.STRIP_OFFSETS, tile);
+    }
+
+    private ByteBuffer data(long tile) throws IOException {
+        Tag counts = tags.count(Tag.TILE_OFFSETS) > 0 ? Tag.TILE_BYTE_COUNTS : Tag.STRIP_BYTE_COUNTS;
+        long start = start(tile);
+        if (start == 0) {
+            throw new EOFException("strip or tile " + tile + " is missing");
+        }
+        long rest = tags.file.limit() - start;
+        // A file of one strip may leave out its length, or give it as 0.
+        long length = tags.count(counts) <= 1 && tags.number(counts, 0) == 0 ? rest : tags.numberAt(counts, tile);
+        // Some writers round up the length of uncompressed data.
+        return Bytes.part(tags.file, start, compression == Compression.NONE ? Math.min(length, rest) : length);
+    }
+
+    private Rows rows(ByteBuffer stored) throws IOException {
+        ByteBuffer data = tags.number(Tag.FILL_ORDER, 1) == 2 ? withBitsReversed(stored) : stored;
+        boolean twoDimensional = (tags.number(Tag.GROUP_3_OPTIONS, 0) & 1) != 0;
+        return switch (compression) {
+            case FAX_RUNS -> new Fax(data, Fax.Kind.BYTE_ALIGNED_RUNS, tileWidth);
+            case FAX_3 ->
+                new Fax(data, twoDimensional ? Fax.Kind.GROUP_3_TWO_DIMENSIONAL : Fax.Kind.GROUP_3, tileWidth);
+            case FAX_4 -> new Fax(data, Fax.Kind.GROUP_4, tileWidth);
+            case LZW -> Lzw.ofTiff(data);
+            case DEFLATE -> new Deflate(List.of(data));
+            case PACK_BITS -> new PackBits(data);
+            default -> data::get;
+        };
+    }
+
+    private static ByteBuffer withBitsReversed(ByteBuffer data) {
+        byte[] reversed = new byte[data.limit()];
+        for (int i = 0; i < reversed.length; i++) {
+            reversed[i] = (byte) (Integer.reverse(data.get(i)) >> 24);
+        }
+        return ByteBuffer.wrap(reversed);
+    }
+
+    private void paintRows(Canvas tile, List<Rows> sources) throws IOException {
+        int[] depths = colours.depths;
+        long fileBytes = tags.file.limit();
+        int wholeRow = Rows.length((long) tileWidth * Arrays.stream(depths).sum(), fileBytes);
+        byte[][] rows = new byte[planes][];
+        for (int plane = 0; plane < planes; plane++) {
+            rows[plane] = new byte[planes == 1 ? wholeRow : Rows.length((long) tileWidth * depths[plane], fileBytes)];
+        }
+        TiffYCbCr yCbCr = colours.yCbCr;
+        List<Rows> pixels =
+                yCbCr != null && yCbCr.isSubsampled() ? List.of(yCbCr.expand(sources.getFirst(), tileWidth)) : sources;
+        Samples samples = new Samples(tile.wanted().right(), depths, tags.file.order());
+        for (int y = 0; y < tile.height(); y++) {
+            for (int plane = 0; plane < planes; plane++) {
+                pixels.get(plane).fill(rows[plane]);
+                samples.unpack(rows[plane], 0, plane, planes);
+            }
+            if (predicted) {
+                samples.accumulate();
+            }
+            tile.putRow(y, colours.of(samples));
+        }
+    }
+
+    /** The tiles may share tables, which are a stream of their own. Its end marker and the tile's start marker go. */
+    private void paintJpeg(Canvas tile, ByteBuffer data) throws IOException {
+        MemorySegment tables = MemorySegment.ofBuffer(tags.bytes(Tag.JPEG_TABLES));
+        MemorySegment scans = MemorySegment.ofBuffer(data);
+        long shared = Math.max(tables.byteSize() - 2, 0);
+        long skipped = shared > 0 ? 2 : 0;
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment stream = arena.allocate(shared + scans.byteSize() - skipped);
+            stream.copyFrom(tables.asSlice(0, shared));
+            stream.asSlice(shared).copyFrom(scans.asSlice(skipped));
+            NativeDecoders.jpeg(stream, colours.inJpeg(), tile);
+        }
+    }
+}
