@@ -39,6 +39,7 @@
     <!-- Names from cmake/targets, with commas between. Without any, native code is built for this machine. -->
     <gatun.platforms/>
     <javadoc.options/>
+    <junit.version>6.1.3</junit.version>
 
     <!-- Test settings, for the command line. -Djvm=PATH/bin/java runs the tests on another JVM. -->
     <groups/>
@@ -90,7 +91,7 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>6.1.3</version>
+      <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -133,6 +134,8 @@
             <useManifestOnlyJar>false</useManifestOnlyJar>
             <argLine>--enable-native-access=ALL-UNNAMED -Djava.awt.headless=true ${test.jvmArgs}</argLine>
             <environmentVariables>
+              <!-- In the C locale, Java cannot open a file whose name is not ASCII. -->
+              <LC_ALL>C.UTF-8</LC_ALL>
               <ORT_DISABLE_TELEMETRY>1</ORT_DISABLE_TELEMETRY>
             </environmentVariables>
             <systemPropertyVariables>

@@ -21,5 +21,9 @@ if(NOT PLATFORMS)
 endif()
 string(REPLACE "," ";" platforms "${PLATFORMS}")
 foreach(platform IN LISTS platforms)
-  build("${BUILD}/${platform}" "-DCMAKE_TOOLCHAIN_FILE=${CMAKE_CURRENT_LIST_DIR}/targets/${platform}.cmake")
+  # Kernels do not depend on the C library, so musl takes those that were just compiled for glibc.
+  string(REPLACE -musl "" twin "${platform}")
+  build("${BUILD}/${platform}" "-DCMAKE_TOOLCHAIN_FILE=${CMAKE_CURRENT_LIST_DIR}/targets/${platform}.cmake"
+    "-DGATUN_KERNELS_OF=${folder_of_${twin}}" --no-warn-unused-cli)
+  set(folder_of_${platform} "${BUILD}/${platform}")
 endforeach()

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs Gatun from a clone as a user would, checks the jars, and runs a separate project against them.
+# Installs Gatun from a clone as a user would, checks the jars, and runs a separate project against them. Then it makes
+# a release in a second clone, to compare with the one that bundle.sh made here.
 set -euo pipefail
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 # shellcheck source=tools/setup.sh
@@ -15,7 +16,6 @@ cd "$work"
 installed=$work/repository/io/gatun
 # The local repository starts empty. The user's own serves as a remote one, which saves downloading the plug-ins again.
 options=(--quiet --settings "$root/packaging/settings.xml" -Dmaven.repo.local="$work/repository")
-no_tests=(-Dmaven.test.skip -DskipTests -Dnative.target=gatun)
 second="elsewhere/second clone"
 app_jars=app/target/app-1.jar:app/target/dependency
 main=com.example.app.Main
@@ -37,22 +37,34 @@ jar_of() { echo "$installed/$1/$version/$1-$version${2:-}.jar"; }
 entries() { "$JAVA_HOME/bin/jar" --list --file "$1"; }
 exports() { "$JAVA_HOME/bin/jar" --describe-module --file "$(jar_of "$1")" | sed -n 's/^exports //p' | sort | xargs; }
 
-# same_bytes PATTERN... compares files of the two clones.
-same_bytes() {
-    local pattern file
-    for pattern; do
-        for file in first/$pattern; do
-            cmp "$file" "$second/${file#first/}" || die "The build is not reproducible."
-            say "${file##*/} has the same bytes."
-        done
+check_size() {
+    local bytes
+    bytes=$(cat "$(jar_of gatun)" "$(jar_of gatun-bindings)" | wc -c)
+    ((bytes < $1)) || die "gatun and gatun-bindings have $bytes bytes; the limit is $1."
+    say "gatun and gatun-bindings have $bytes bytes, and gatun-imageio $(wc -c <"$(jar_of gatun-imageio)")."
+}
+
+# check_platforms PLATFORM...
+check_platforms() {
+    local artifact
+    for artifact in gatun-bindings gatun-imageio; do
+        expect "What $artifact has native code for" \
+            "$(entries "$(jar_of $artifact)" | sed -En 's#.*/([^/]+)/[^/]+\.(so|dll|dylib)$#\1#p' | LC_ALL=C sort | xargs)" "$*"
+    done
+}
+
+check_same_release() {
+    local jar
+    for jar in "$second"/{bindings,java-api,integrations/{imageio,huggingface}}/target/release/*.jar; do
+        cmp "$jar" "$root/${jar#"$second"/}" || die "The release is not reproducible."
+        say "${jar##*/} has the same bytes."
     done
 }
 
 check_jars() {
-    local bytes artifact
-    bytes=$(cat "$(jar_of gatun)" "$(jar_of gatun-bindings)" | wc -c)
-    ((bytes < 1000000)) || die "gatun and gatun-bindings have $bytes bytes; the limit is 1000000."
-    say "gatun and gatun-bindings have $bytes bytes."
+    local artifact
+    check_size 1000000
+    check_platforms linux-x86_64
     expect "What gatun exports" "$(exports gatun)" "io.gatun io.gatun.ops"
     expect "What gatun-bindings exports to everyone" "$(exports gatun-bindings)" ""
     expect "What gatun-imageio exports" "$(exports gatun-imageio)" "io.gatun.imageio"
@@ -68,7 +80,7 @@ check_jars() {
         "$(entries "$(jar_of gatun-imageio)" | sed -n 's|^META-INF/licenses/.*/\(.\)|\1|p' | LC_ALL=C sort | xargs)" \
         "COPYING LICENSE.md PATENTS README.ijg"
     "$JAVA_HOME/bin/jar" --extract --file "$(jar_of gatun-bindings)" io/gatun/bindings/loader
-    "$root/packaging/symbols.sh" io/gatun/bindings/loader/*/libgatun.so
+    "$root/packaging/symbols.sh" io/gatun/bindings/loader/*/libgatun.so "$root/native/include/gatun.h"
 }
 
 # Standard error counts as output, so a warning fails the run.
@@ -127,15 +139,12 @@ check_jars
 check_consumer
 check_without_opencl
 
-say "Building again in another folder and time zone"
-export TZ=XXX-11
-(cd "$second" && mvn --batch-mode "${options[@]}" "${no_tests[@]}" -pl bindings package)
-same_bytes "bindings/target/gatun-bindings-$version.jar"
-
-say "Installing the release build"
+say "Making the release again, in another folder and time zone"
 rm -r "$installed"
-"$second/packaging/release.sh" "${options[@]}"
-# It differs from an ordinary build in the native library alone.
-same_bytes {java-api,integrations/{imageio,huggingface}}/target/\*.jar bindings/target/\*-{sources,javadoc}.jar
-cp "$(jar_of gatun-bindings)" app/target/dependency
+TZ=XXX-11 "$second/dev" release "${options[@]}"
+check_same_release
+check_size 3000000
+check_platforms linux-aarch64 linux-x86_64 linux-x86_64-musl macos-aarch64 windows-x86_64
+cp "$(jar_of gatun)" "$(jar_of gatun-bindings)" "$(jar_of gatun-imageio)" app/target/dependency
 run_app "on the release build" --enable-native-access=ALL-UNNAMED --class-path "$app_jars/*" $main
+check_without_opencl

@@ -1,20 +1,24 @@
 #!/usr/bin/env bash
-# release.sh [MAVEN_OPTION...] installs the library's jars, linked against glibc 2.28 so that older servers load them.
+# release.sh [MAVEN_OPTION...] installs the library's jars with native code for all five platforms, and checks that code.
 set -euo pipefail
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 # shellcheck source=tools/setup.sh
 source "$root/tools/setup.sh"
 # shellcheck source=tools/build.sh
 source "$root/tools/build.sh"
+# shellcheck source=tools/cross.sh
+source "$root/tools/cross.sh"
 
-glibc=2.28
-[[ $(uname -m) == x86_64 ]] || die "The release build is for x86_64, and this machine is $(uname -m)."
-need_build_tools
-conda_prefix sysroot "sysroot_linux-64=$glibc"
-sysroot=$tool_cache/sysroot/x86_64-conda-linux-gnu/sysroot
+[[ $(uname -sm) == "Linux x86_64" ]] || die "The release is built on Linux for x86-64, and this machine is $(uname -sm)."
+need_cross_tools
+maven -Prelease -pl "$library_modules" clean install -Dmaven.test.skip -DskipTests -Dmaven.javadoc.failOnWarnings "$@"
 
-# Debian's gcc searches the host's libraries before a sysroot's, unless -B puts those first.
-CFLAGS="--sysroot=$sysroot -B$sysroot/usr/lib64" \
-    maven -pl "$library_modules" clean install -Dmaven.test.skip -DskipTests -Dmaven.javadoc.failOnWarnings \
-    -Dnative.target=gatun -Dgatun.nativeBuild="$root/bindings/target/native-release" "$@"
-"$root/packaging/symbols.sh" "$root/bindings/target/classes/io/gatun/bindings/loader/linux-x86_64/libgatun.so" "$glibc"
+for target in "$root"/cmake/targets/*.cmake; do
+    platform=$(basename "$target" .cmake)
+    for header in "$root"/{.,integrations/*}/native/include/*.h; do
+        [[ -f $header ]] || continue
+        name=$(basename "$header" .h)
+        library=$(find "$root"/{bindings,integrations/*}/target/release/classes -path "*/$platform/*$name.*" 2>/dev/null || true)
+        "$root/packaging/symbols.sh" "${library:?there is no $name for $platform}" "$header" 2.28
+    done
+done

@@ -24,8 +24,8 @@ lint() {
     clang-format --dry-run --Werror "${c_files[@]}"
     maven -Plint test-compile "$@"
     # clang-tidy reads the compile commands that the build above wrote. Unless its settings are named, it
-    # passes over a mistake in them and checks almost nothing.
-    find native -name '*.c' -print0 |
+    # passes over a mistake in them and checks almost nothing. Windows' code needs that system's headers.
+    find native -name windows -prune -o -name '*.c' -print0 |
         xargs -0 -n 4 -P "$(nproc)" clang-tidy --config-file=.clang-tidy --quiet --warnings-as-errors='*' -p bindings/target/native
     clang-tidy --config-file=.clang-tidy --quiet --warnings-as-errors='*' -p bindings/target/native-decoders \
         integrations/imageio/native/src/*.c

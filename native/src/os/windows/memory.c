@@ -19,6 +19,10 @@ void memory_free(void *block, size_t bytes) {
     _aligned_free(block);
 }
 
+void memory_trim(void) {
+    (void)_heapmin();
+}
+
 void memory_limit(void *block, size_t usable_bytes, size_t bytes) {
     (void)block, (void)usable_bytes, (void)bytes;
 }

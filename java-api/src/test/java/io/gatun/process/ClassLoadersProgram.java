@@ -24,8 +24,6 @@ import java.util.stream.Stream;
 
 /** Runs Gatun in two class loaders at once, has those unloaded, and runs it in a third. */
 final class ClassLoadersProgram {
-    private static final Path TEMPORARY = Path.of(System.getProperty("gatun.tmpdir"));
-
     private ClassLoadersProgram() {}
 
     public static void main(String[] arguments) throws Exception {
@@ -54,12 +52,16 @@ final class ClassLoadersProgram {
         }
     }
 
-    private static WeakReference<ClassLoader> runInNewLoader() throws Exception {
+    static URL[] classPath() throws IOException {
         List<URL> path = new ArrayList<>();
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
             path.add(Path.of(entry).toUri().toURL());
         }
-        try (URLClassLoader loader = new WatchingLoader(path.toArray(URL[]::new))) {
+        return path.toArray(URL[]::new);
+    }
+
+    private static WeakReference<ClassLoader> runInNewLoader() throws Exception {
+        try (URLClassLoader loader = new WatchingLoader(classPath())) {
             loader.loadClass(StartUpProgram.class.getName())
                     .getMethod("main", String[].class)
                     .invoke(null, (Object) new String[0]);
@@ -88,7 +90,7 @@ final class ClassLoadersProgram {
         }
 
         private static void printPermissions() throws IOException {
-            try (Stream<Path> folders = Files.list(TEMPORARY)) {
+            try (Stream<Path> folders = Files.list(Path.of(System.getProperty("gatun.tmpdir")))) {
                 for (Path folder : folders.toList()) {
                     try {
                         System.out.println(

@@ -1,5 +1,7 @@
 package io.gatun.testing;
 
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
 import io.gatun.Context;
 import java.util.HashMap;
 import java.util.Map;
@@ -7,6 +9,11 @@ import java.util.Map;
 /** Opens contexts with the hidden settings that force one path or another. */
 public final class Contexts {
     private Contexts() {}
+
+    /** The release's tests on other platforms are of the built-in device, so they ask for its cases alone. */
+    static void leaveOutOpenCl(boolean isOpenCl) {
+        assumeFalse(isOpenCl && Boolean.getBoolean("gatun.test.builtInOnly"), "a case of OpenCL");
+    }
 
     /** Takes property names and values in turn. */
     public static synchronized Context openWith(String... properties) {

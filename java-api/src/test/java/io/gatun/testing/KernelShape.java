@@ -23,6 +23,7 @@ public enum KernelShape {
 
     /** Opens a context of the caller's own, with further property names and values in turn. */
     public Context open(String... properties) {
+        Contexts.leaveOutOpenCl(this != BUILT_IN);
         String[] all = Arrays.copyOf(properties, properties.length + 2);
         all[all.length - 2] = this == BUILT_IN ? "gatun.device" : "gatun.shape";
         all[all.length - 1] = name().replace("_", "").toLowerCase(Locale.ROOT);

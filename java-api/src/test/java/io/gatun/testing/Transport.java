@@ -11,6 +11,7 @@ public enum Transport {
 
     /** Takes further property names and values in turn. */
     public Context open(String... properties) {
+        Contexts.leaveOutOpenCl(this != BUILT_IN);
         String[] all = Arrays.copyOf(properties, properties.length + 2);
         all[all.length - 2] = "gatun.transfers";
         all[all.length - 1] = this == STAGED ? "staged" : "";

@@ -48,8 +48,8 @@ public final class NativeLibrary {
         }
         String platform = Platform.name();
         String fileName = System.mapLibraryName(name);
-        File parent = new File(System.getProperty("gatun.tmpdir", System.getProperty("java.io.tmpdir")))
-                .getAbsoluteFile();
+        File parent =
+                new File(System.getProperty("gatun.tmpdir", System.getProperty("java.io.tmpdir"))).getAbsoluteFile();
         // A relative name follows the class when a shaded jar relocates the package.
         try (InputStream library = neighbour.getResourceAsStream(platform + "/" + fileName)) {
             if (library == null) {

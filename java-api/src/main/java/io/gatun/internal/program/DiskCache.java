@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermission;
@@ -21,7 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
@@ -52,12 +53,26 @@ final class DiskCache {
         if (!named.isEmpty()) {
             return new DiskCache(named.equals("off") ? null : Path.of(named), MAX_BYTES);
         }
-        String caches = System.getenv("XDG_CACHE_HOME");
-        Path folder = caches == null || caches.isEmpty()
-                ? Path.of(System.getProperty("user.home"), ".cache", "gatun")
-                : Path.of(caches, "gatun");
-        // A user with no home folder has "?" for one.
-        return new DiskCache(folder.isAbsolute() ? folder : null, MAX_BYTES);
+        return new DiskCache(
+                usualFolder(System.getProperty("os.name"), System.getenv(), System.getProperty("user.home")),
+                MAX_BYTES);
+    }
+
+    static @Nullable Path usualFolder(String system, Map<String, String> environment, String home) {
+        String variable = "XDG_CACHE_HOME";
+        String underHome = system.startsWith("Mac") ? "Library/Caches" : ".cache";
+        if (system.startsWith("Windows")) {
+            variable = "LOCALAPPDATA";
+            underHome = "AppData/Local";
+        }
+        String caches = environment.getOrDefault(variable, "");
+        try {
+            Path folder = caches.isEmpty() ? Path.of(home, underHome, "gatun") : Path.of(caches, "gatun");
+            // A user with no home folder has "?" for one.
+            return folder.isAbsolute() ? folder : null;
+        } catch (InvalidPathException notInTheLocalesAlphabet) {
+            return null;
+        }
     }
 
     boolean isOn() {
@@ -97,8 +112,12 @@ final class DiskCache {
             return;
         }
         try {
-            Files.createDirectories(
-                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            if (hasPosixPermissions(folder)) {
+                Files.createDirectories(
+                        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            } else {
+                Files.createDirectories(folder);
+            }
             if (!isPrivate(folder)) {
                 return;
             }
@@ -150,10 +169,17 @@ final class DiskCache {
         }
     }
 
-    /** A binary is code, so none is taken from a folder that other users can write. */
+    /**
+     * A binary is code, so none is taken from a folder that other users can write. On Windows, the usual folder inherits
+     * the protection of the user's profile.
+     */
     private static boolean isPrivate(Path directory) throws IOException {
-        Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(directory);
-        return !permissions.contains(PosixFilePermission.OTHERS_WRITE);
+        return !hasPosixPermissions(directory)
+                || !Files.getPosixFilePermissions(directory).contains(PosixFilePermission.OTHERS_WRITE);
+    }
+
+    private static boolean hasPosixPermissions(Path directory) {
+        return directory.getFileSystem().supportedFileAttributeViews().contains("posix");
     }
 
     private static String fileName(byte[] key) {

@@ -21,6 +21,7 @@ import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -101,6 +102,27 @@ class DiskCacheTest {
         assertNull(underAFile.read("key"));
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
         assertNull(cache.read("key"));
+    }
+
+    @Test
+    void eachSystemHasItsUsualFolder() {
+        String home = folder.toString();
+        Map<String, String> named = Map.of("XDG_CACHE_HOME", home + "/xdg", "LOCALAPPDATA", home + "/local");
+        assertEquals(folder.resolve(".cache/gatun"), DiskCache.usualFolder("Linux", Map.of(), home));
+        assertEquals(folder.resolve("xdg/gatun"), DiskCache.usualFolder("Linux", named, home));
+        assertEquals(folder.resolve("Library/Caches/gatun"), DiskCache.usualFolder("Mac OS X", Map.of(), home));
+        assertEquals(folder.resolve("AppData/Local/gatun"), DiskCache.usualFolder("Windows 11", Map.of(), home));
+        assertEquals(folder.resolve("local/gatun"), DiskCache.usualFolder("Windows 11", named, home));
+        assertNull(DiskCache.usualFolder("Linux", Map.of(), "?"));
+        assertNull(DiskCache.usualFolder("Linux", Map.of(), home + "\0"));
+    }
+
+    @Test
+    void theFolderIsMadeWhateverItsName() {
+        DiskCache cache = new DiskCache(folder.resolve("Zoë 数据/cache"), DiskCache.MAX_BYTES);
+        cache.write("key", entry(10, 1));
+        cache.write("key", entry(10, 2));
+        assertArrayEquals(entry(10, 2).binary(), cache.read("key").binary());
     }
 
     private void work() {
