@@ -40,8 +40,7 @@ INLINE void to_pairs(const int8 *fours, int8 *pairs) {
 }
 
 /* Reads pairs `from` up to `to` of LINES lines, each as 4 channels. Lines and columns past the end repeat the last. */
-static __attribute__((noinline)) void read_pairs(const Reader *shared, int line, int from, int to,
-                                                 int8 *restrict staged) {
+static __attribute__((noinline)) void read_pairs(const Reader *shared, int line, int from, int to, int8 *staged) {
     Reader reader = *shared;
     int last_line = reader.job->passes[PASS_DOWN].inputs - 1;
     int last_column = reader.job->passes[PASS_ACROSS].inputs - 1;
@@ -60,7 +59,8 @@ static __attribute__((noinline)) void read_pairs(const Reader *shared, int line,
         }                                                                                                              \
         to_pairs(fours, staged);                                                                                       \
     }
-    WITH_PACKING(reader.packing, STAGE_FOURS)
+    int layout = packing_of(reader.job);
+    WITH_PACKING(layout, STAGE_FOURS)
 
     while (x < 2L * to) {
         int columns[32];
@@ -96,10 +96,10 @@ typedef struct {
         }                                                                                                              \
     }
 
-/* Adds `count` pairs of inputs, at least one, which are `stride` apart in the address space `space`. */
-#define ADD_PAIRS(sums, space, inputs, stride, weights, count)                                                         \
+/* Adds `count` pairs of inputs, at least one, which are `stride` apart behind a `pointer` of either address space. */
+#define ADD_PAIRS(sums, pointer, inputs, stride, weights, count)                                                       \
     {                                                                                                                  \
-        space const int8 *input = (inputs);                                                                            \
+        pointer input = (inputs);                                                                                      \
         global const int *weight = (weights);                                                                          \
         global const int *end = weight + (count)*digits;                                                               \
         _Pragma("nounroll") do {                                                                                       \
@@ -120,7 +120,7 @@ INLINE int8 to_pixels(const Digits *sums, int depth, int shift) {
     int8 pixels = 0;
 #pragma unroll
     for (int c = 0; c < 4; c++) {
-        pixels |= c < depth ? LEVELS((sums->high[c] << shift) + sums->low[c]) << 8 * c : (int8)0;
+        pixels |= c < depth ? LEVELS(int8, (sums->high[c] << shift) + sums->low[c]) << 8 * c : (int8)0;
     }
     return pixels;
 }
@@ -155,11 +155,12 @@ INLINE void sum_across(int depth, int digits, Stage *stage, Pass pass, global co
         PREFETCH(ahead + 64);
         Digits sums = NO_SUMS;
         if (pass.steps <= AT_ONCE) {
-            ADD_PAIRS(sums, private, held_pairs(stage, entry[0], pass.steps), 4, entry + 1, pass.steps)
+            ADD_PAIRS(sums, const int8 *, held_pairs(stage, entry[0], pass.steps), 4, entry + 1, pass.steps)
         } else {
             for (long done = 0; done < pass.steps; done += AT_ONCE) {
                 long some = min(pass.steps - done, (long)AT_ONCE);
-                ADD_PAIRS(sums, private, held_pairs(stage, entry[0] + done, some), 4, entry + 1 + done * digits, some)
+                ADD_PAIRS(sums, const int8 *, held_pairs(stage, entry[0] + done, some), 4, entry + 1 + done * digits,
+                          some)
             }
         }
         columns[i] = to_pixels(&sums, depth, pass.shift);
@@ -172,7 +173,7 @@ KERNEL preprocess_across(SOURCES JOBS, global int8 *restrict rows) {
     global const Job *job = mine.job;
     Pass pass = job->passes[PASS_ACROSS];
     Band band = band_of(mine, job->passes[PASS_DOWN].inputs);
-    OPEN_READER(mine)
+    OPEN_READER(mine, is_video(job) ? 3 : 1)
     int depth = DEPTH(job);
     long stride = job->rows_stride;
     global const int *entries = tables + pass.table + band.left * (1 + pass.steps * pass.digits);
@@ -214,7 +215,7 @@ INLINE void sum_down(int depth, int digits, Pass pass, global const int *weights
                      int count, int8 *pixels) {
     for (int i = 0; 8 * i < count; i++, rows += depth) {
         Digits sums = NO_SUMS;
-        ADD_PAIRS(sums, global, rows, stride, weights, pass.steps)
+        ADD_PAIRS(sums, global const int8 *, rows, stride, weights, pass.steps)
         pixels[i] = to_pixels(&sums, depth, pass.shift);
     }
 }
@@ -224,7 +225,7 @@ KERNEL preprocess_down(global const int8 *restrict rows, JOBS, OUTPUT) {
     global const Job *job = mine.job;
     Pass pass = job->passes[PASS_DOWN];
     Band band = band_of(mine, pass.frame);
-    Writer writer = open_writer(mine, values, element_bytes, out, out_offset);
+    OPEN_WRITER(mine)
     long stride = job->rows_stride;
     rows += job->rows_offset + mine.picture * job->rows_picture + band.left / 8 * DEPTH(job);
     int8 pixels[STRIP / 8];

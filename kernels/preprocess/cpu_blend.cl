@@ -15,18 +15,19 @@ typedef struct {
 
 /* Reads the pixels of one tap in a line. */
 static __attribute__((noinline)) void read_tap(const Reader *shared, int line, const int *columns, int count,
-                                               int8 *restrict pixels) {
+                                               int8 *pixels) {
     Reader reader = *shared;
     global const Pass *across = &reader.job->passes[PASS_ACROSS];
+    int layout = packing_of(reader.job);
     long x = columns[0];
     long done = 0;
-    if (across->taps == 1 && across->inputs == across->outputs && (reader.packing != VIDEO || x % 2 == 0)) {
+    if (across->taps == 1 && across->inputs == across->outputs && (layout != VIDEO || x % 2 == 0)) {
         long end = min(end_of_fours(&reader, line) - x - 4, count - 7L);
 #define READ_NEIGHBOURS(packing)                                                                                       \
     for (; done < end; done += 8) {                                                                                    \
         pixels[done / 8] = read_fours(&reader, packing, (int2)line, (long2)(x + done, x + done + 4));                  \
     }
-        WITH_PACKING(reader.packing, READ_NEIGHBOURS)
+        WITH_PACKING(layout, READ_NEIGHBOURS)
     }
     if (done < count) {
         read_columns(shared, line, columns + done, count - done, pixels + done / 8);
@@ -63,7 +64,8 @@ static inline void blend_down(const int8 *upper, const int8 *lower, int weights,
 
 /* Asks for the part of a line that a later row reads: lines lie too far apart for the CPU to foresee. */
 static inline void prefetch_line(const Reader *reader, int line, int from, int to) {
-    for (int plane = 0; reader->packing != SCATTERED && plane < (reader->packing == VIDEO ? 2 : 1); plane++) {
+    int packing = packing_of(reader->job);
+    for (int plane = 0; packing != SCATTERED && plane < (packing == VIDEO ? 2 : 1); plane++) {
         long pixel = reader->pixel[plane];
         for (long at = (from >> plane) * pixel; at <= min((long)to, from + 8L * STRIP) * pixel >> plane; at += 64) {
             PREFETCH(line_of(reader, plane, line) + at);
@@ -76,8 +78,8 @@ KERNEL preprocess_blend(SOURCES JOBS, OUTPUT) {
     Pass across = mine.job->passes[PASS_ACROSS];
     Pass down = mine.job->passes[PASS_DOWN];
     Band band = band_of(mine, down.frame);
-    OPEN_READER(mine)
-    Writer writer = open_writer(mine, values, element_bytes, out, out_offset);
+    OPEN_READER(mine, is_video(mine.job) ? 3 : 1)
+    OPEN_WRITER(mine)
     StripTaps taps;
     taps.weights[(band.width - 1) / 8] = 0;
     global const int *entries = tables + across.table + band.left;

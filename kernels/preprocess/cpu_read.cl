@@ -11,15 +11,6 @@
 #define VIDEO 3
 #define SCATTERED 4
 
-/* It has copies of what the inner loops need of the job, which they would load again after every store. */
-typedef struct {
-    global const Job *job;
-    global const uchar *planes[3];
-    long line[3], pixel[3];
-    YuvMatrix matrix;
-    int packing;
-} Reader;
-
 INLINE bool is_video(global const Job *job) {
     return job->matrix.luma != 0;
 }
@@ -39,25 +30,6 @@ static inline int packing_of(global const Job *job) {
         return pixel == 3 ? PACKED_THREE : PACKED_FOUR;
     }
     return pixel == 1 ? PLANAR : SCATTERED;
-}
-
-static inline Reader reader_of(global const Job *job) {
-    global const InPlane *in = job->planes;
-    return (Reader){job,
-                    {0},
-                    {in[0].line, in[1].line, in[2].line},
-                    {in[0].pixel, in[1].pixel, in[2].pixel},
-                    job->matrix,
-                    packing_of(job)};
-}
-
-/* Declares `reader` in a kernel with SOURCES. */
-#define OPEN_READER(assignment)                                                                                        \
-    Reader reader = reader_of((assignment).job);                                                                       \
-    _Pragma("nounroll") FIND_PLANES(assignment, is_video(reader.job) ? 3 : 1, reader.planes)
-
-INLINE global const uchar *line_of(const Reader *reader, int plane, long line) {
-    return reader->planes[plane] + (plane == 0 ? line : line >> 1) * reader->line[plane];
 }
 
 INLINE int8 video_pixels(YuvMatrix matrix, int8 y, int8 u, int8 v) {
@@ -86,12 +58,12 @@ static void read_columns(const Reader *reader, int line, const int *columns, int
     uint *pixels = (uint *)vectors;
     vectors[(count - 1) / 8] = 0;
     if (is_video(job)) {
-        if (reader->packing == VIDEO && reader->pixel[1] == 2) {
+        if (pixel == 1 && reader->pixel[1] == 2 && reader->pixel[2] == 2) {
             read_samples(reader, (long4)(1, 2, 2, 0), line, columns, count, pixels);
         } else {
             read_samples(reader, (long4)(pixel, reader->pixel[1], reader->pixel[2], 0), line, columns, count, pixels);
         }
-        YuvMatrix matrix = job->matrix;
+        YuvMatrix matrix = reader->matrix;
         for (int i = 0; 8 * i < count; i++) {
             vectors[i] = video_pixels(matrix, vectors[i] & 255, vectors[i] >> 8 & 255, vectors[i] >> 16);
         }
@@ -116,13 +88,14 @@ static void read_columns(const Reader *reader, int line, const int *columns, int
 static inline long end_of_fours(const Reader *reader, int line) {
     global const Job *job = reader->job;
     long inputs = job->passes[PASS_ACROSS].inputs;
-    if (reader->packing == VIDEO) {
+    int packing = packing_of(job);
+    if (packing == VIDEO) {
         return inputs - 7;
     }
-    if (reader->packing == PLANAR) {
+    if (packing == PLANAR) {
         return inputs - 3;
     }
-    return reader->packing == SCATTERED ? 0 : (job->span - line * job->planes[0].line - 12) / job->planes[0].pixel - 1;
+    return packing == SCATTERED ? 0 : (job->span - line * job->planes[0].line - 12) / job->planes[0].pixel - 1;
 }
 
 INLINE int8 read_levels(global const uchar *a, global const uchar *b) {
@@ -149,8 +122,8 @@ INLINE int8 read_fours(const Reader *reader, int packing, int2 lines, long2 colu
     if (packing == PLANAR) {
         int8 pixels = read_levels(a, b);
 #pragma nounroll
-        for (int c = 1; c < (int)reader->job->channels; c++) {
-            pixels |= read_levels(a + c * reader->job->in_channel, b + c * reader->job->in_channel) << 8 * c;
+        for (int c = 1; c < reader->channels; c++) {
+            pixels |= read_levels(a + c * reader->channel, b + c * reader->channel) << 8 * c;
         }
         return pixels;
     }

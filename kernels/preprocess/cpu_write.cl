@@ -20,23 +20,11 @@ static inline Band band_of(Assignment mine, long rows) {
     return (Band){top, min(top + height, rows), left, min(outputs - left, (uint)STRIP)};
 }
 
-typedef struct {
-    global const Job *job;
-    global const uint *values;
-    int element_bytes;
-    global uchar *frame;
-} Writer;
-
-static inline Writer open_writer(Assignment mine, OUTPUT) {
-    long at = out_offset + mine.job->out_offset + mine.picture * mine.job->out_picture;
-    return (Writer){mine.job, values, element_bytes, out + at * element_bytes};
-}
-
 /* Stores as many pixels as whole vectors can, if the output holds their bytes as they are, and returns how many. */
-static inline int store_bytes(global const Job *job, global uchar *to, int count, const int8 *pixels) {
-    int channels = job->out_channels;
-    if (job->out_columns.stride != channels || (channels > 1 && job->out_channel != 1) ||
-        job->picks != (0x18100800L & ((1L << 8 * channels) - 1))) {
+static inline int store_bytes(const Writer *writer, global uchar *to, int count, const int8 *pixels) {
+    int channels = writer->channels;
+    if (writer->column != channels || (channels > 1 && writer->channel != 1) ||
+        writer->picks != (0x18100800L & ((1L << 8 * channels) - 1))) {
         return 0;
     }
     int done = 0;
@@ -61,7 +49,7 @@ static inline int store_bytes(global const Job *job, global uchar *to, int count
             to[i * stride] = margin;                                                                                   \
         }                                                                                                              \
     } else {                                                                                                           \
-        const uchar *level = (const uchar *)pixels + (job->picks >> 8 * c & 31) / 8;                                   \
+        const uchar *level = (const uchar *)pixels + (writer->picks >> 8 * c & 31) / 8;                                \
         _Pragma("unroll 8") for (long i = 0; i < count; i++) {                                                         \
             to[i * stride] = value;                                                                                    \
         }                                                                                                              \
@@ -69,10 +57,9 @@ static inline int store_bytes(global const Job *job, global uchar *to, int count
 
 /* Writes evenly spaced pixels, or with none the margin's colour. */
 static inline void write_spaced(const Writer *writer, long at, int count, const int *pixels) {
-    global const Job *job = writer->job;
-    long stride = job->out_columns.stride;
+    long stride = writer->column;
 #pragma nounroll
-    for (int c = 0; c < (int)job->out_channels; c++, at += job->out_channel) {
+    for (int c = 0; c < writer->channels; c++, at += writer->channel) {
         global const uint *table = VALUES_OF(writer->values, c);
         if (writer->element_bytes == 4) {
             WRITE_CHANNEL(uint, table[level[4 * i]])
@@ -91,7 +78,7 @@ static __attribute__((noinline)) void write_run(const Writer *writer, int row, i
     int patch = job->out_columns.patch_size;
     int done = 0;
     if (pixels != 0 && writer->element_bytes == 1 && patch == 0) {
-        done = store_bytes(job, writer->frame + start + x * job->out_columns.stride, count, pixels);
+        done = store_bytes(writer, writer->frame + start + x * writer->column, count, pixels);
     }
     while (done < count) {
         int some = patch == 0 ? count - done : min(count - done, patch - (x + done) % patch);

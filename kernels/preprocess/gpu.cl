@@ -31,7 +31,7 @@ static inline uint pack_levels(int4 levels) {
 }
 
 static inline uint to_pixel(int4 sum) {
-    return pack_levels(LEVELS(sum + ONE_HALF));
+    return pack_levels(LEVELS(int4, sum + ONE_HALF));
 }
 
 static inline global const int *first_inputs(global const Pass *pass, global const int *tables) {
@@ -39,40 +39,49 @@ static inline global const int *first_inputs(global const Pass *pass, global con
 }
 
 /* Reads a pixel a byte at a time, with any strides. */
-INLINE int4 read_pixel(global const Job *job, global const uchar **planes, int line, int x) {
-    global const uchar *at = planes[0] + line * job->planes[0].line + x * job->planes[0].pixel;
+INLINE int4 read_pixel(const Reader *reader, int line, int x) {
+    global const uchar *at = line_of(reader, 0, line) + x * reader->pixel[0];
 #if YUV
     int rgb[3];
-    yuv_to_rgb(job->matrix, *at, planes[1][(line >> 1) * job->planes[1].line + (x >> 1) * job->planes[1].pixel],
-               planes[2][(line >> 1) * job->planes[2].line + (x >> 1) * job->planes[2].pixel], rgb);
+    yuv_to_rgb(reader->matrix, *at, line_of(reader, 1, line)[(x >> 1) * reader->pixel[1]],
+               line_of(reader, 2, line)[(x >> 1) * reader->pixel[2]], rgb);
     return (int4)(rgb[0], rgb[1], rgb[2], 0);
 #else
-    int channels = job->channels;
-    long step = job->in_channel;
+    int channels = reader->channels;
+    long step = reader->channel;
     return (int4)(at[0], channels > 1 ? at[step] : 0, channels > 2 ? at[2 * step] : 0, channels > 3 ? at[3 * step] : 0);
 #endif
 }
 
 #define WRITE_CHANNELS(type, value)                                                                                    \
     _Pragma("unroll") for (int c = 0; c < 4; c++) {                                                                    \
-        uint level = shown ? pixel >> ((uint)job->picks >> 8 * c & 31) & 255 : MARGIN_LEVEL;                           \
-        if (c < (int)job->out_channels) {                                                                              \
-            ((global type *)out)[at + c * job->out_channel] = value;                                                   \
+        uint level = shown ? pixel >> (writer->picks >> 8 * c & 31) & 255 : MARGIN_LEVEL;                              \
+        if (c < writer->channels) {                                                                                    \
+            ((global type *)writer->frame)[at + c * writer->channel] = value;                                          \
         }                                                                                                              \
     }
 
+INLINE void write_at(const Writer *writer, long at, bool shown, uint pixel) {
+    if (writer->element_bytes == 4) {
+        WRITE_CHANNELS(uint, VALUES_OF(writer->values, c)[level])
+    } else if (writer->element_bytes == 2) {
+        WRITE_CHANNELS(ushort, VALUES_OF(writer->values, c)[level])
+    } else {
+        WRITE_CHANNELS(uchar, shown ? level : VALUES_OF(writer->values, c)[level])
+    }
+}
+
 /* Writes a pixel of the frame, or the margin's colour unless it is `shown`. */
-INLINE void write_pixel(global const Job *job, Unit unit, bool shown, uint pixel, OUTPUT) {
-    long at = out_offset + spaced(&job->out_rows, unit.row) + spaced(&job->out_columns, unit.column);
+INLINE void write_pixel(const Writer *writer, Unit unit, bool shown, uint pixel) {
+    if (!writer->patched) {
+        write_at(writer, unit.row * writer->row + unit.column * writer->column, shown, pixel);
+        return;
+    }
+    global const Job *job = writer->job;
+    long at = spaced(&job->out_rows, unit.row) + spaced(&job->out_columns, unit.column);
 #pragma unroll 1
-    for (int repeat = 0; repeat < (int)job->repeats; repeat++, at += job->out_repeat) {
-        if (element_bytes == 4) {
-            WRITE_CHANNELS(uint, VALUES_OF(values, c)[level])
-        } else if (element_bytes == 2) {
-            WRITE_CHANNELS(ushort, VALUES_OF(values, c)[level])
-        } else {
-            WRITE_CHANNELS(uchar, shown ? level : VALUES_OF(values, c)[level])
-        }
+    for (int repeat = 0; repeat < (int)job->repeats; repeat++) {
+        write_at(writer, at + repeat * job->out_repeat, shown, pixel);
     }
 }
 
@@ -121,13 +130,12 @@ INLINE void sum_packed(int bytes, global const uchar **tap, global const int4 *w
 }
 
 /* Sums one pixel of one line: for video frames, for any strides, and for where wide loads would leave the picture. */
-INLINE int4 sum_pixels(global const Job *job, global const uchar **planes, int line, int x,
-                       global const int4 *weights) {
-    global const Pass *pass = &job->passes[PASS_ACROSS];
+INLINE int4 sum_pixels(const Reader *reader, int line, int x, global const int4 *weights) {
+    global const Pass *pass = &reader->job->passes[PASS_ACROSS];
     int4 sum = 0;
     for (int k = 0; k < (int)pass->taps; k++) {
         int weight = ((global const int *)(weights + k / 4 * pass->outputs))[k % 4];
-        sum += weight * read_pixel(job, planes, line, x + k);
+        sum += weight * read_pixel(reader, line, x + k);
     }
     return sum;
 }
@@ -137,14 +145,12 @@ KERNEL preprocess_across(SOURCES JOBS, global uint *restrict rows) {
     Assignment mine = find_job(jobs + first_job, job_count, PASS_ACROSS);
     global const Job *job = mine.job;
     global const Pass *pass = &job->passes[PASS_ACROSS];
-    global const uchar *planes[PLANES];
-#pragma unroll
-    FIND_PLANES(mine, PLANES, planes)
+    OPEN_READER(mine, PLANES)
     int width = pass->outputs;
     int fours = pass->steps;
     long lines = job->passes[PASS_DOWN].inputs;
-    long in_line = job->planes[0].line;
-    long in_pixel = job->planes[0].pixel;
+    long in_line = reader.line[0];
+    long in_pixel = reader.pixel[0];
     long packing = !YUV && (job->channels == 1 || job->in_channel == 1) ? in_pixel : 0;
     long last_wide = job->span - 4 * fours * in_pixel - OVERREAD;
     global const int *first = first_inputs(pass, tables);
@@ -161,7 +167,7 @@ KERNEL preprocess_across(SOURCES JOBS, global uint *restrict rows) {
         int4 sum[LINES];
 #pragma unroll
         for (int i = 0; i < LINES; i++) {
-            tap[i] = planes[0] + start + min(i, last) * in_line;
+            tap[i] = reader.planes[0] + start + min(i, last) * in_line;
         }
         long wide = start >= UNDERREAD && start + last * in_line <= last_wide ? packing : 0;
         if (wide == 3 && job->channels <= 3) {
@@ -172,7 +178,7 @@ KERNEL preprocess_across(SOURCES JOBS, global uint *restrict rows) {
             sum_packed(1, tap, weights, fours, width, sum);
         } else {
             for (int i = 0; i <= last; i++) {
-                to[(long)i * width] = to_pixel(sum_pixels(job, planes, line + i, first[unit.column], weights));
+                to[(long)i * width] = to_pixel(sum_pixels(&reader, line + i, first[unit.column], weights));
             }
             continue;
         }
@@ -205,7 +211,7 @@ KERNEL preprocess_down(global const uchar4 *restrict rows, JOBS, OUTPUT) {
     global const int4 *weights = (global const int4 *)(tables + down.table);
     Unit unit = first_unit(mine.group, across.frame);
     rows += job->rows_offset + mine.picture * job->rows_picture;
-    out_offset += job->out_offset + mine.picture * job->out_picture;
+    OPEN_WRITER(mine)
 
     for (int done = 0; done < UNITS && unit.row < down.frame; done++, unit = next_unit(unit, across.frame)) {
         uint x = unit.column - (int)across.margin;
@@ -216,7 +222,7 @@ KERNEL preprocess_down(global const uchar4 *restrict rows, JOBS, OUTPUT) {
             pixel =
                 sum_down(rows + first[y] * across.outputs + x, across.outputs, weights + y, down.steps, down.outputs);
         }
-        write_pixel(job, unit, shown, pixel, values, element_bytes, out, out_offset);
+        write_pixel(&writer, unit, shown, pixel);
     }
 }
 
@@ -228,10 +234,10 @@ static inline int4 linear_taps(Pass pass, global const int *tables, uint output)
     return (int4)(entry[0], entry[pass.outputs], weights & 0xffff, weights >> 16);
 }
 
-INLINE int4 blend_across(global const Job *job, global const uchar **planes, int line, int4 taps) {
-    int4 sum = taps.z * read_pixel(job, planes, line, taps.x);
-    if (job->passes[PASS_ACROSS].taps > 1) {
-        sum += taps.w * read_pixel(job, planes, line, taps.y);
+INLINE int4 blend_across(const Reader *reader, bool blends, int line, int4 taps) {
+    int4 sum = taps.z * read_pixel(reader, line, taps.x);
+    if (blends) {
+        sum += taps.w * read_pixel(reader, line, taps.y);
     }
     return BLENDED_ACROSS(sum);
 }
@@ -242,11 +248,9 @@ KERNEL preprocess_blend(SOURCES JOBS, OUTPUT) {
     global const Job *job = mine.job;
     Pass across = job->passes[PASS_ACROSS];
     Pass down = job->passes[PASS_DOWN];
-    global const uchar *planes[PLANES];
-#pragma unroll
-    FIND_PLANES(mine, PLANES, planes)
+    OPEN_READER(mine, PLANES)
     Unit unit = first_unit(mine.group, across.frame);
-    out_offset += job->out_offset + mine.picture * job->out_picture;
+    OPEN_WRITER(mine)
 
     for (int done = 0; done < UNITS && unit.row < down.frame; done++, unit = next_unit(unit, across.frame)) {
         uint x = unit.column - (int)across.margin;
@@ -256,10 +260,10 @@ KERNEL preprocess_blend(SOURCES JOBS, OUTPUT) {
         if (shown) {
             int4 columns = linear_taps(across, tables, x);
             int4 lines = linear_taps(down, tables, y);
-            int4 upper = lines.z * blend_across(job, planes, lines.x, columns);
-            int4 lower = down.taps > 1 ? lines.w * blend_across(job, planes, lines.y, columns) : (int4)0;
+            int4 upper = lines.z * blend_across(&reader, across.taps > 1, lines.x, columns);
+            int4 lower = down.taps > 1 ? lines.w * blend_across(&reader, across.taps > 1, lines.y, columns) : (int4)0;
             pixel = pack_levels(BLENDED_DOWN(upper, lower));
         }
-        write_pixel(job, unit, shown, pixel, values, element_bytes, out, out_offset);
+        write_pixel(&writer, unit, shown, pixel);
     }
 }

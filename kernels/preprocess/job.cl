@@ -58,27 +58,33 @@ typedef struct {
 #define MARGIN_LEVEL 256
 #define VALUES_OF(values, channel) ((values) + (channel) * (MARGIN_LEVEL + 1))
 
+/* Oclgrind gets a vector's clamp wrong if the bounds are scalars. */
+#define CLAMP_LEVELS(T, x) clamp(x, (T)0, (T)255)
+
 /* Pillow's weights have 22 fractional bits, and torchvision's are scaled up to as many. */
 #define ONE_HALF (1 << 21)
-#define LEVELS(rounded_sum) clamp((rounded_sum) >> 22, 0, 255)
+#define LEVELS(T, rounded_sum) CLAMP_LEVELS(T, (rounded_sum) >> 22)
 
 /* OpenCV's weights have 11 fractional bits. These are its steps after weighing across, and after weighing down. */
 #define BLENDED_ACROSS(sum) ((sum) >> 4)
 #define BLENDED_DOWN(upper, lower) ((((upper) >> 16) + ((lower) >> 16) + 2) >> 2)
 
+/* A GPU keeps an array in registers only if its loops are unrolled; a CPU is better off with the shorter code. */
 #if COOPERATIVE
 typedef int Levels;
+#define EACH_PLANE _Pragma("unroll")
 #else
 typedef int8 Levels;
+#define EACH_PLANE _Pragma("nounroll")
 #endif
 
 INLINE void yuv_to_rgb(YuvMatrix matrix, Levels y, Levels u, Levels v, Levels *rgb) {
-    y = max(y - (int)matrix.black, 0) * (int)matrix.luma + (1 << 19);
+    y = max(y - (int)matrix.black, (Levels)0) * (int)matrix.luma + (1 << 19);
     u -= 128;
     v -= 128;
-    rgb[0] = clamp((y + v * (int)matrix.red_v) >> 20, 0, 255);
-    rgb[1] = clamp((y + u * (int)matrix.green_u + v * (int)matrix.green_v) >> 20, 0, 255);
-    rgb[2] = clamp((y + u * (int)matrix.blue_u) >> 20, 0, 255);
+    rgb[0] = CLAMP_LEVELS(Levels, (y + v * (int)matrix.red_v) >> 20);
+    rgb[1] = CLAMP_LEVELS(Levels, (y + u * (int)matrix.green_u + v * (int)matrix.green_v) >> 20);
+    rgb[2] = CLAMP_LEVELS(Levels, (y + u * (int)matrix.blue_u) >> 20);
 }
 
 /* A group's job, its picture within the job, and its number among that picture's groups. */
@@ -122,12 +128,58 @@ static inline long spaced(global const Spacing *axis, uint index) {
 #define JOBS global const Job *restrict jobs, int first_job, int job_count, global const int *restrict tables
 #define OUTPUT global const uint *restrict values, int element_bytes, global uchar *restrict out, long out_offset
 
-/* In a kernel with SOURCES, sets the first `count` of `starts` to the first pixel read in each plane. */
-#define FIND_PLANES(assignment, count, starts)                                                                         \
-    for (int plane = 0; plane < (count); plane++) {                                                                    \
-        global const InPlane *in = &(assignment).job->planes[plane];                                                   \
+/* A Reader and a Writer have copies of what inner loops need of a job, which they would otherwise load again and again.
+ */
+typedef struct {
+    global const Job *job;
+    global const uchar *planes[3];
+    long line[3], pixel[3], channel;
+    int channels;
+    YuvMatrix matrix;
+} Reader;
+
+/* In a kernel with SOURCES, declares the `reader` of a picture that has `count` planes. */
+#define OPEN_READER(assignment, count)                                                                                 \
+    Reader reader;                                                                                                     \
+    reader.job = (assignment).job;                                                                                     \
+    reader.channel = reader.job->in_channel;                                                                           \
+    reader.channels = reader.job->channels;                                                                            \
+    reader.matrix = reader.job->matrix;                                                                                \
+    EACH_PLANE for (int plane = 0; plane < (count); plane++) {                                                         \
+        global const InPlane *in = &reader.job->planes[plane];                                                         \
         long skipped = in->offset + (assignment).picture * in->picture;                                                \
         global const uchar *found = 0;                                                                                 \
         switch ((int)in->source) { EACH_SOURCE(SOURCE_CASE) }                                                          \
-        (starts)[plane] = found;                                                                                       \
+        reader.planes[plane] = found;                                                                                  \
+        reader.line[plane] = in->line;                                                                                 \
+        reader.pixel[plane] = in->pixel;                                                                               \
     }
+
+INLINE global const uchar *line_of(const Reader *reader, int plane, long line) {
+    return reader->planes[plane] + (plane == 0 ? line : line >> 1) * reader->line[plane];
+}
+
+typedef struct {
+    global const Job *job;
+    global const uint *values;
+    global uchar *frame;
+    long row, column, channel;
+    int element_bytes, channels;
+    uint picks;
+    bool patched;
+} Writer;
+
+/* In a kernel with OUTPUT, declares the `writer` of a picture's frame. */
+#define OPEN_WRITER(assignment)                                                                                        \
+    Writer writer;                                                                                                     \
+    writer.job = (assignment).job;                                                                                     \
+    writer.values = values;                                                                                            \
+    writer.frame =                                                                                                     \
+        out + (out_offset + writer.job->out_offset + (assignment).picture * writer.job->out_picture) * element_bytes;  \
+    writer.row = writer.job->out_rows.stride;                                                                          \
+    writer.column = writer.job->out_columns.stride;                                                                    \
+    writer.channel = writer.job->out_channel;                                                                          \
+    writer.element_bytes = element_bytes;                                                                              \
+    writer.channels = writer.job->out_channels;                                                                        \
+    writer.picks = writer.job->picks;                                                                                  \
+    writer.patched = writer.job->out_rows.patch_size != 0;

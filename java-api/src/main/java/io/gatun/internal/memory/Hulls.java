@@ -3,7 +3,7 @@ package io.gatun.internal.memory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -16,7 +16,7 @@ public final class Hulls {
         List<View> sorted = new ArrayList<>(views);
         sorted.removeIf(view -> view.storage.segment == null);
         sorted.sort(Comparator.comparing((View view) -> view.storage).thenComparingLong(View::byteOffset));
-        Map<View, MemorySegment> hulls = new IdentityHashMap<>();
+        Map<View, MemorySegment> hulls = new HashMap<>();
         int from = 0;
         while (from < sorted.size()) {
             View first = sorted.get(from);

@@ -56,7 +56,7 @@ final class WrappedOperands {
             hulls = Hulls.of(Arrays.asList(operands).subList(0, firstOutput));
         }
         View[] bound = operands;
-        Map<MemorySegment, Storage> copied = null;
+        IdentityHashMap<MemorySegment, Storage> copied = null;
         // Outputs choose first, as their copies would cost twice.
         for (int i = operands.length - 1; i >= 0; i--) {
             View view = operands[i];
