@@ -155,9 +155,11 @@ static void note_quirks(inquiry *about, device *entry) {
     bool is_nvidia = strstr(entry->info.platform, "NVIDIA") != NULL;
     entry->finish_reports_faults = is_nvidia;
     entry->understates_groups = is_nvidia;
-    entry->is_pocl_cpu =
-        strcmp(entry->info.platform, POCL_PLATFORM) == 0 && (entry->info.features & GATUN_DEVICE_CPU) != 0;
-    entry->one_queue_per_program = entry->is_pocl_cpu && strtol(version, NULL, 10) < 7;
+    bool is_pocl = strcmp(entry->info.platform, POCL_PLATFORM) == 0;
+    bool before_7 = strtol(version, NULL, 10) < 7;
+    entry->is_pocl_cpu = is_pocl && (entry->info.features & GATUN_DEVICE_CPU) != 0;
+    entry->one_queue_per_program = entry->is_pocl_cpu && before_7;
+    entry->faulty_sub_buffers = is_pocl && !before_7;
 }
 
 gatun_status device_describe(device *entry, gatun_error *error) {

@@ -15,6 +15,7 @@ typedef struct device {
     bool understates_groups;    /* it gives each kernel a limit of 256, even one that it compiled for more */
     bool is_pocl_cpu;
     bool one_queue_per_program; /* see opencl/shared.h */
+    bool faulty_sub_buffers;    /* see opencl/regions.h */
 } device;
 
 /* Fills in entry->info. A device that Gatun cannot use is GATUN_NO_DEVICE, with the reason. */

@@ -5,6 +5,7 @@
 #include "opencl/failure.h"
 #include "opencl/launch.h"
 #include "opencl/queue.h"
+#include "opencl/regions.h"
 #include "opencl/transfer.h"
 
 static bool is_written(const gatun_launch *launch, size_t slot) {
@@ -78,6 +79,9 @@ static gatun_status run_listed(const gatun_launch *launch, buffer_state slots[],
 }
 
 gatun_status opencl_launch_on_host(const gatun_launch *launch, const host_slot memory[], gatun_error *error) {
+    if (regions_need_copies(launch)) {
+        return regions_launch_on_copies(launch, memory, error);
+    }
     buffer_state slots[GATUN_HOST_SLOTS] = {0};
     gatun_status status = launch_check_driver(launch, error);
     /* A driver may pin or copy the memory here, so the context is not locked. */

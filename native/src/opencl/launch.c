@@ -3,6 +3,7 @@
 #include "opencl/codes.h"
 #include "opencl/command.h"
 #include "opencl/entries.h"
+#include "opencl/regions.h"
 
 static gatun_buffer *buffer_of(const gatun_argument *argument, buffer_state slots[]) {
     if (argument->kind == GATUN_ARGUMENT_HOST) {
@@ -28,7 +29,7 @@ static gatun_status set_argument(const gatun_launch *launch, cl_uint index, buff
     if (argument->kind == GATUN_ARGUMENT_VALUE || argument->kind == GATUN_ARGUMENT_LOCAL) {
         value = argument->kind == GATUN_ARGUMENT_VALUE ? launch->values + argument->offset : NULL;
         bytes = argument->bytes;
-    } else if (argument->kind == GATUN_ARGUMENT_BUFFER && buffer != NULL && argument->offset != 0) {
+    } else if (is_region(argument)) {
         cl_buffer_region region = {argument->offset, argument->bytes};
         memory = cl.CreateSubBuffer(memory, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
         if (code != CL_SUCCESS) {
@@ -81,6 +82,9 @@ gatun_status launch_submit(const gatun_launch *launch, buffer_state slots[], gat
 }
 
 gatun_status opencl_launch_queued(const gatun_launch *launch, gatun_error *error) {
+    if (regions_need_copies(launch)) {
+        return regions_launch_on_copies(launch, NULL, error);
+    }
     gatun_context *context = launch->kernel->context;
     gatun_status status = launch_check_driver(launch, error);
     if (status == GATUN_OK) {

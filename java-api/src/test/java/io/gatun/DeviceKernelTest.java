@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.gatun.ops.Ops;
 import io.gatun.testing.KernelShape;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 
 class DeviceKernelTest {
@@ -59,6 +60,24 @@ class DeviceKernelTest {
                     "not at 4");
             assertRefused(() -> kernel.launch(Grid.of(1), x.permute(1, 0), x, 1f), "dense", "Ops.copy");
             assertRefused(() -> kernel.launch(Grid.of(1), x, x.slice(0, 1, 2), 1f), "overlaps");
+        }
+    }
+
+    /** PoCL 7 aborts when commands on a buffer follow those on its sub-buffers. */
+    @Test
+    void viewsAndTheirBaseTakeTurns() {
+        DeviceKernel kernel = context.kernel(SCALE, "scale");
+        float[] values = new float[3 * 1024];
+        Arrays.fill(values, 1);
+        try (Tensor x = context.tensor(values, 3, 1024)) {
+            Tensor part = x.reshape(-1).slice(0, 1024, 1024 + 64 + 1);
+            for (int round = 0; round < 1001; round++) {
+                kernel.launch(Grid.of(64), part, part, -1f);
+                kernel.launch(Grid.of(values.length), x, x, -1f);
+            }
+            Arrays.fill(values, -1);
+            Arrays.fill(values, 1024, 1024 + 64, 1);
+            assertArrayEquals(values, x.toFloatArray());
         }
     }
 

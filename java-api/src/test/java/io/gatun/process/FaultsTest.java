@@ -2,6 +2,7 @@ package io.gatun.process;
 
 import static io.gatun.process.ChildJvm.assertContains;
 
+import io.gatun.Device;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,7 +18,8 @@ class FaultsTest {
                 "clCreateContext",
                 "clBuildProgram",
                 "clGetKernelArgInfo",
-                "clCreateSubBuffer",
+                // On PoCL 7, a kernel gets a copy of a view.
+                Device.preferred().driver().contains("PoCL 7.") ? "clEnqueueCopyBuffer" : "clCreateSubBuffer",
                 "clEnqueueNDRangeKernel",
                 "clWaitForEvents");
     }
