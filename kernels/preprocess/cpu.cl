@@ -9,8 +9,8 @@
 #include "preprocess/cpu_read.cl"
 #include "preprocess/cpu_write.cl"
 
-/* The pairs of inputs that are held at a time, which is 16 KB, and the most of them that one sum takes at once. */
-#define STAGED 128
+/* The pairs of inputs that are held at a time, which is 12 KB, and the most of them that one sum takes at once. */
+#define STAGED 96
 #define AT_ONCE (STAGED / 2)
 
 /* The channels that are summed, and that `rows` has. */

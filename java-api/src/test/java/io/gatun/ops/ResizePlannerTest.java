@@ -179,6 +179,16 @@ class ResizePlannerTest {
                 clip.toBgr(),
                 clip.channelsLast(),
                 clip.dtype(DType.F16),
+                clip.from(Yuv.nv12()),
+                clip.from(Yuv.nv12().bt709()),
+                clip.anchor(Preprocess.Anchor.TOP_LEFT),
+                clip.frameLargest(1),
+                clip.fillNormalized(0),
+                clip.patches(14, 1, 1),
+                SizeRule.original(),
+                SizeRule.original().multipleOf(2),
+                Yuv.i420(),
+                Yuv.i420().planes(),
                 Preprocess.imagenet());
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
