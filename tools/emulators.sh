@@ -49,5 +49,6 @@ use_windows_java() {
     sed -i -e 's/^\(security.provider.[0-9][0-9]=\)SunMSCAPI/\1SUN/' -e 's/^\(security.provider.1=\)SUN/\1SunMSCAPI/' \
         "$jdk/conf/security/java.security"
     export WINEPREFIX=$tool_cache/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+    [[ -f $WINEPREFIX/system.reg ]] || wine wineboot
     java=(wine "$jdk/bin/java.exe" -XX:-PrintWarnings)
 }
