@@ -1,5 +1,5 @@
-/* For filters too wide for the other kernels, with one work-item for each output element. Its sums are compensated, so
- * the error does not grow with the number of taps. */
+/* One work-item for each output element, which sums every pair of taps. It serves the resizes that suit no other kernel
+ * and have too few taps for pass.cl to pay. Its sums are compensated. */
 
 #define BLEND 0
 

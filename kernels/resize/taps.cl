@@ -91,15 +91,19 @@ static inline real scaled_sum(ResizeGeometry g, Tables t, global const IN *plane
     return compensated_total(total);
 }
 
+/* Returns a sum of inputs that were scaled down by `headroom`, at its true size. */
+static inline real scaled_up(real sum, long headroom) {
+    real up = (real)((ulong)1 << min(headroom, 62L));
+    /* A result that passes the largest number by no more than the weights' rounding is that number. */
+    real top = REAL_MAX / up;
+    bool grazes = fabs(sum) > top && fabs(sum) - top <= 4 * up * (top - nextafter(top, (real)0));
+    return grazes ? copysign((real)REAL_MAX, sum) : sum * up;
+}
+
 /* Returns `plain` if it is finite, and otherwise the same output from a sum that cannot overflow on the way. */
 static inline real in_range(real plain, ResizeGeometry g, Tables t, global const IN *plane, int y, uint element) {
     if (BLEND || isfinite(plain)) {
         return plain;
     }
-    real up = (real)((ulong)1 << min(g.headroom, 62L));
-    real sum = scaled_sum(g, t, plane, y, element, 1 / up);
-    /* A result that passes the largest number by no more than the weights' rounding is that number. */
-    real top = REAL_MAX / up;
-    bool grazes = fabs(sum) > top && fabs(sum) - top <= 4 * up * (top - nextafter(top, (real)0));
-    return grazes ? copysign((real)REAL_MAX, sum) : sum * up;
+    return scaled_up(scaled_sum(g, t, plane, y, element, 1 / (real)((ulong)1 << min(g.headroom, 62L))), g.headroom);
 }

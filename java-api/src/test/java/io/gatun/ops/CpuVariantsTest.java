@@ -87,6 +87,7 @@ class CpuVariantsTest {
             }
             cases.add(resize(type, Resize.linear(9, 40)));
             cases.add(resize(type, Resize.cubic(9, 40)));
+            cases.add(resize(type, Resize.cubic(3, 1).antialias()));
             cases.add(resize(type, Resize.linear(2, 1).antialias()));
         }
         for (DType type : Checks.FLOATS) {

@@ -113,6 +113,7 @@ public final class EveryKernelProgram {
         }
         Ops.resize(context.allocate(DType.F32, 24, 300), Resize.cubic(3, 40).antialias());
         Ops.resize(context.allocate(DType.F32, 3000, 1), Resize.linear(1, 1).antialias());
+        Ops.resize(context.allocate(DType.F32, 11, 601), Resize.linear(9, 1).antialias());
         List<Tensor> pictures = new ArrayList<>();
         for (int i = 0; i < 35; i++) {
             pictures.add(context.allocate(DType.U8, 5 + i % 7, 19 - i % 5, i % 3 == 0 ? 4 : 3));

@@ -17,6 +17,7 @@ import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Planner;
 import io.gatun.internal.plan.Step;
+import io.gatun.internal.plan.Struct;
 import io.gatun.ops.Preprocess.Placement;
 import io.gatun.ops.Resize.Coordinates;
 import io.gatun.ops.Resize.Method;
@@ -96,7 +97,42 @@ class ResizePlannerTest {
                 launch(Resize.cubic(90, 160).antialias(), frames, CPU).kernel().name());
         assertEquals(
                 "resize_direct",
-                launch(Resize.linear(1, 1).antialias(), frames, GPU).kernel().name());
+                launch(Resize.linear(1, 1).antialias(), f32(2, 600), GPU).kernel().name());
+    }
+
+    @Test
+    void theWorkOfAWideFilterFollowsItsInputAndOutput() {
+        for (Limits limits : List.of(GPU, SMALL_GPU, CPU)) {
+            assertSeparable(Resize.cubic(31, 31), f32(3, 3000, 4000), limits);
+            assertSeparable(Resize.cubic(31, 2000), f32(3, 4000, 3000), limits);
+            assertSeparable(Resize.cubic(1, 1).channelsLast(), u8(3000, 4000, 3), limits);
+            assertSeparable(Resize.linear(224, 224), f32(3, 200_000), limits);
+            assertSeparable(Resize.linear(224, 224), f32(200_000, 3), limits);
+        }
+        // Here it is the channels that a GPU's local memory cannot hold.
+        assertSeparable(Resize.cubic(10, 10).channelsLast(), f32(500, 500, 700), GPU);
+    }
+
+    /** A cubic that shrinks an axis has four taps for each input. */
+    private static void assertSeparable(Resize resize, Layout in, Limits limits) {
+        Job job = Job.resize(resize.antialias(), in);
+        Plan.Builder builder = job.plan(limits);
+        long taps = 0;
+        for (Struct pass : builder.structs()) {
+            long sums = 1;
+            for (String dimension : List.of("axis", "lanes", "middle", "outer")) {
+                sums *= (Long) ((Struct) pass.fields().get(dimension)).fields().get("size");
+            }
+            taps += sums * (Long) pass.fields().get("taps");
+        }
+        long elements = in.count() + resize.planner.result(List.of(in)).count();
+        String what = resize + " of " + in;
+        assertEquals(
+                List.of("resize_pass", "resize_pass"),
+                job.launches(limits).stream().map(step -> step.kernel().name()).toList(),
+                what);
+        assertTrue(taps >= in.count() && taps < 5 * elements, what + " sums " + taps + " taps");
+        assertTrue(builder.build().scratchBytes().getFirst() < elements * Float.BYTES / 8, what);
     }
 
     @Test
@@ -116,10 +152,11 @@ class ResizePlannerTest {
             for (int size : new int[] {1, 7, 30, 200, 999, 5000}) {
                 for (long channels : new long[] {1, 3, 700}) {
                     Resize resize = Resize.cubic(size, size).antialias().channelsLast();
-                    Step.Launch launch = launch(resize, f32(1000, 1000, channels), limits);
+                    for (Step.Launch launch : Job.resize(resize, f32(1000, 1000, channels)).launches(limits)) {
                     assertTrue(launch.range().groupX() <= limits.maxGroupSize());
                     assertTrue(launch.arguments().stream()
                             .noneMatch(a -> a instanceof Argument.Local(long bytes) && bytes > limits.localBytes()));
+                    }
                 }
             }
         }

@@ -96,6 +96,26 @@ class ResizePropertyTest {
         }
     }
 
+    /** Either axis may be the one that needs a pass of its own, and an affine map reads only part of the other. */
+    @ParameterizedTest
+    @EnumSource
+    void matchesTheFormulasInTwoPasses(KernelShape shape) {
+        for (int seed = 0; seed < 12; seed++) {
+            Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+            int wide = seed % 2;
+            int[] from = {30 + random.nextInt(70), 30 + random.nextInt(70)};
+            int[] to = {1 + random.nextInt(20), 1 + random.nextInt(20)};
+            from[wide] = 530 + random.nextInt(40);
+            to[wide] = 1 + random.nextInt(3);
+            Case sizes = new Case(pick(random, 1, 2), pick(random, 1, 3, 9), 4, seed % 4 < 2, from, to);
+            Resize resize = sizes.laidOut(Resize.cubic(to[0], to[1]).antialias());
+            if (seed >= 8) {
+                resize = wide == 0 ? resize.affine(150, 260, 0.5, 9) : resize.affine(0.5, 9, 150, 260);
+            }
+            check(shape.context(), DType.F32, sizes, resize, random, seed);
+        }
+    }
+
     @ParameterizedTest
     @EnumSource
     void matchesPillowAndTorchvisionBitForBit(KernelShape shape) {

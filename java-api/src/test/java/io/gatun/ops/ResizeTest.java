@@ -129,6 +129,14 @@ class ResizeTest {
     }
 
     @Test
+    void aVeryWideCubicKeepsTheLargestNumber() {
+        double[] flat = new double[9 * 2000];
+        Arrays.fill(flat, Float.MAX_VALUE);
+        double[] actual = resize(Resize.cubic(4, 7).antialias(), DType.F32, 9, flat);
+        Numbers.assertWithinUlps(Arrays.copyOf(flat, 4 * 7), actual, DType.F32, 8, "two passes");
+    }
+
+    @Test
     void anEmptyResultNeedsNoTable() {
         try (Tensor none = shape.context().allocate(DType.F32, 0, 3, 4, 4);
                 Tensor some = shape.context().allocate(DType.F32, 3, 4, 4);

@@ -36,7 +36,7 @@ class StructsTest {
             "Ring",
             "Strand",
             "Tables",
-            "Tensors",
+            "Tensors", "Totals",
             "Unit");
 
     @Test

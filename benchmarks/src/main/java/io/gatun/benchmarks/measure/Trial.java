@@ -80,7 +80,11 @@ public final class Trial {
     }
 
     private static double valueOf(Tensor element) {
-        return element.dtype() == DType.I32 ? element.toIntArray()[0] : element.toDoubleArray()[0];
+        return switch (element.dtype()) {
+            case U8 -> Byte.toUnsignedInt(element.toByteArray()[0]);
+            case I32 -> element.toIntArray()[0];
+            default -> element.toDoubleArray()[0];
+        };
     }
 
     private Runnable launch(int set) {
@@ -109,6 +113,13 @@ public final class Trial {
             case Work.Linear linear -> {
                 Resize planar = Resize.linear(linear.height(), linear.width());
                 Resize options = linear.channelsLast() ? planar.channelsLast() : planar;
+                yield () -> Ops.resizeInto(x, options, out);
+            }
+            case Work.Shrink(Work.Linear sizes) -> {
+                Resize.Method method =
+                        x.dtype() == DType.U8 ? Resize.Method.PILLOW_BICUBIC : Resize.Method.TORCH_BICUBIC_ANTIALIAS;
+                Resize resize = Resize.to(method, sizes.height(), sizes.width());
+                Resize options = sizes.channelsLast() ? resize.channelsLast() : resize.channelsFirst();
                 yield () -> Ops.resizeInto(x, options, out);
             }
             case Work.Pool _ -> () -> Ops.poolInto(x, last, Normalize.over(-1), out);

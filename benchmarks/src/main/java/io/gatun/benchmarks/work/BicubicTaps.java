@@ -1,10 +1,11 @@
 package io.gatun.benchmarks.work;
 
 import java.util.Arrays;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
-/** The source positions and weights of one output position, when Pillow shrinks a u8 picture bicubically. */
+/** The source positions and weights of one output position, when Pillow shrinks a picture bicubically. */
 final class BicubicTaps {
     private static final int FRACTION_BITS = 22;
 
@@ -29,6 +30,15 @@ final class BicubicTaps {
             sum += Math.round(Math.scalb(weights[tap - from] / total, FRACTION_BITS)) * levels.applyAsInt(tap);
         }
         return Math.clamp(sum >> FRACTION_BITS, 0, 255);
+    }
+
+    /** The same for floats, which are not rounded. */
+    double mean(IntToDoubleFunction values) {
+        double sum = 0;
+        for (int tap = from; tap < to; tap++) {
+            sum += weights[tap - from] * values.applyAsDouble(tap);
+        }
+        return sum / Arrays.stream(weights).sum();
     }
 
     private static double cubic(double d) {

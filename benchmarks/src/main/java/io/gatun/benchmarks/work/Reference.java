@@ -58,6 +58,7 @@ public final class Reference {
             case Work.Hypot _ -> Math.hypot(x(index), RandomData.at(dtype, second + index));
             case Work.Reduce reduce -> reduced(reduce, index);
             case Work.Linear linear -> resized(linear, index);
+            case Work.Shrink shrink -> shrunk(shrink.sizes(), index);
             case Work.Pool pool -> pooled(pool, index);
             case Work.Search search -> ranked(search, index);
             case Work.Argmax argmax -> winner(argmax.resize(), index);
@@ -76,7 +77,9 @@ public final class Reference {
                 : !(work instanceof Work.Copy || work instanceof Work.Hypot);
         double relative = dtype == DType.F64 ? 1e-11 : 1e-5;
         double storage = work.output().dtype() == DType.F16 ? Math.abs(expected) * 0x1p-10 + 0x1p-24 : 0;
-        return relative * (Math.abs(expected) + (cancels ? 0.1 : 0)) + storage;
+        // A linear resize of U8 rounds once, to the nearest level.
+        double level = work instanceof Work.Linear && dtype == DType.U8 ? 0.5 : 0;
+        return level + relative * (Math.abs(expected) + (cancels ? 0.1 : 0)) + storage;
     }
 
     private double x(long index) {
@@ -113,6 +116,18 @@ public final class Reference {
         double row = Work.Linear.coordinate(line % linear.height(), height, linear.height());
         long plane = line / linear.height();
         return between(row, y -> between(column, at -> x(((plane * height + y) * width + at) * inner + index % inner)));
+    }
+
+    private double shrunk(Work.Linear sizes, long index) {
+        long inner = sizes.channelsLast() ? sizes.x().size(3) : 1;
+        long line = index / inner / sizes.width();
+        BicubicTaps across = new BicubicTaps((int) (index / inner % sizes.width()), sizes.sourceWidth(), sizes.width());
+        BicubicTaps down = new BicubicTaps((int) (line % sizes.height()), sizes.sourceHeight(), sizes.height());
+        long row = sizes.sourceWidth() * inner;
+        long start = line / sizes.height() * sizes.sourceHeight() * row + index % inner;
+        return dtype == DType.U8
+                ? down.blend(y -> across.blend(at -> (int) x(start + y * row + at * inner)))
+                : down.mean(y -> across.mean(at -> x(start + y * row + at * inner)));
     }
 
     private static double between(double position, LongToDoubleFunction values) {

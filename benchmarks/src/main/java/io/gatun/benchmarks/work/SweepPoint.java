@@ -37,8 +37,36 @@ public record SweepPoint(String label, Work work, int skew) {
             Pattern pattern = f32("nhwc", 0, 0, FREE, 90, 160, channels);
             points.add(sized("resize", pattern, bytes, x -> new Work.Linear(x, true, 131, 233)));
         }
+        for (boolean nhwc : new boolean[] {false, true}) {
+            points.add(sized("resize", frames(DType.U8, nhwc), bytes, x -> new Work.Linear(x, nhwc, 487, 866)));
+            for (DType dtype : List.of(DType.F32, DType.U8)) {
+                // A GPU changes its kernel between 8 and 9 taps down, which the first two heights have.
+                for (int[] size : new int[][] {{360, 640}, {320, 569}, {224, 224}}) {
+                    points.add(shrink(frames(dtype, nhwc), bytes, nhwc, size[0], size[1]));
+                }
+            }
+        }
+        // From 4000 to 32 there are 500 taps, and to 31 more than the 512 that one pass takes.
+        for (int side : new int[] {32, 31}) {
+            points.add(shrink(f32("wide", 0, 0, FREE, 1, 1000, 4000), bytes, false, side, side));
+            points.add(shrink(f32("tall", 0, 0, FREE, 1, 4000, 1000), bytes, false, side, side));
+            points.add(shrink(f32("wide-nhwc", 0, 0, FREE, 300, 4000, 3), bytes, true, side, side));
+        }
         points.removeIf(point -> !withF64 && point.work.output().dtype() == DType.F64);
         return points;
+    }
+
+    private static Pattern frames(DType dtype, boolean nhwc) {
+        String name = (nhwc ? "nhwc" : "planes") + (dtype == DType.U8 ? "-u8" : "");
+        return new Pattern(name, dtype, 0, 0, 0, nhwc ? List.of(FREE, 720L, 1280L, 3L) : List.of(FREE, 3L, 720L, 1280L));
+    }
+
+    private static SweepPoint shrink(Pattern pattern, long bytes, boolean nhwc, int height, int width) {
+        return sized(
+                "resize/antialias-" + height + "x" + width,
+                pattern,
+                bytes,
+                x -> new Work.Shrink(new Work.Linear(x, nhwc, height, width)));
     }
 
     private static List<Pattern> reductions() {

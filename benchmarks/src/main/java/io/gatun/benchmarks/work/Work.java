@@ -124,6 +124,19 @@ public sealed interface Work {
         }
     }
 
+    /** An antialiased bicubic shrink, which for U8 is Pillow's. */
+    record Shrink(Linear sizes) implements Work {
+        @Override
+        public List<Operand> inputs() {
+            return sizes.inputs();
+        }
+
+        @Override
+        public Operand output() {
+            return sizes.output();
+        }
+    }
+
     /** A masked mean over tokens, normalised. */
     record Pool(int batch, int tokens, int width) implements Work {
         @Override

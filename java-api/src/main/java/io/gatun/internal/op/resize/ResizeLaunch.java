@@ -11,10 +11,15 @@ import io.gatun.internal.plan.Variant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Lays out the one launch of a resize in floating point; {@code taps.cl} explains planes, rows and elements. */
+/** Lays out the launch of a resize in floating point; {@code taps.cl} explains planes, rows and elements. */
 final class ResizeLaunch {
-    /** Longer sums go to the direct kernel, whose error does not grow with their length. */
+    /** Longer sums are compensated, so that their error does not grow with their length. */
     private static final int MAX_PLAIN_TAPS = 512;
+
+    /** Up to this many taps for each output, or the second number in all, a pass for each axis would save nothing. */
+    private static final int MAX_DIRECT_TAPS = 64;
+
+    private static final int MAX_DIRECT_WORK = 1 << 13;
 
     private static final int GROUP_SIZE = 128;
     private static final int MAX_BAND_ROWS = 32;
@@ -109,12 +114,17 @@ final class ResizeLaunch {
         } else if (plainSums && !limits.cooperative() && cachedBlocks > 0 && inputRowReach < Integer.MAX_VALUE) {
             addStrips(cachedRows, (int) cachedBlocks);
         } else {
-            addDirect(groupSize);
+            addGeneral(groupSize);
         }
     }
 
-    private void addDirect(int groupSize) {
-        launch("direct", Range.ofGroups(Math.ceilDiv(outLayout.count(), groupSize), groupSize), List.of());
+    /** Serves any taps and any strides. */
+    private void addGeneral(int groupSize) {
+        if ((long) rows.width() * columns.width() <= Math.max(MAX_DIRECT_TAPS, MAX_DIRECT_WORK / outLayout.count())) {
+            launch("direct", Range.ofGroups(Math.ceilDiv(outLayout.count(), groupSize), groupSize), List.of());
+        } else {
+            new AxisPasses(parameters, limits, plan).add();
+        }
     }
 
     private void addTiles(int groupSize, long tileRows) {
@@ -127,7 +137,7 @@ final class ResizeLaunch {
                         .within(tileRows);
         RowBands tables = new RowBands(rows, used, bands, in.rows().stride());
         if (!tables.offsetsFit()) {
-            addDirect(groupSize);
+            addGeneral(groupSize);
             return;
         }
         Struct tiling = new Struct("Tiling")

@@ -19,6 +19,11 @@ record ResizeParameters(KernelTensor source, KernelTensor target, Pictures in, P
         return rows.isBlend() && columns.isBlend();
     }
 
+    /** No partial sum is larger than the largest input times 2 to this power. */
+    int headroom() {
+        return Math.getExponent(rows.gain() * columns.gain()) + 2;
+    }
+
     /**
      * Returns the arguments, in a list that the caller may add to.
      *
@@ -64,6 +69,6 @@ record ResizeParameters(KernelTensor source, KernelTensor target, Pictures in, P
                 .put("out_column", out.columns().stride())
                 .put("column_taps", columns.width())
                 .put("row_taps", rows.width())
-                .put("headroom", Math.getExponent(rows.gain() * columns.gain()) + 2);
+                .put("headroom", headroom());
     }
 }
