@@ -97,7 +97,9 @@ class ResizePlannerTest {
                 launch(Resize.cubic(90, 160).antialias(), frames, CPU).kernel().name());
         assertEquals(
                 "resize_direct",
-                launch(Resize.linear(1, 1).antialias(), f32(2, 600), GPU).kernel().name());
+                launch(Resize.linear(1, 1).antialias(), f32(2, 600), GPU)
+                        .kernel()
+                        .name());
     }
 
     @Test
@@ -152,10 +154,12 @@ class ResizePlannerTest {
             for (int size : new int[] {1, 7, 30, 200, 999, 5000}) {
                 for (long channels : new long[] {1, 3, 700}) {
                     Resize resize = Resize.cubic(size, size).antialias().channelsLast();
-                    for (Step.Launch launch : Job.resize(resize, f32(1000, 1000, channels)).launches(limits)) {
-                    assertTrue(launch.range().groupX() <= limits.maxGroupSize());
-                    assertTrue(launch.arguments().stream()
-                            .noneMatch(a -> a instanceof Argument.Local(long bytes) && bytes > limits.localBytes()));
+                    for (Step.Launch launch :
+                            Job.resize(resize, f32(1000, 1000, channels)).launches(limits)) {
+                        assertTrue(launch.range().groupX() <= limits.maxGroupSize());
+                        assertTrue(launch.arguments().stream()
+                                .noneMatch(
+                                        a -> a instanceof Argument.Local(long bytes) && bytes > limits.localBytes()));
                     }
                 }
             }

@@ -36,7 +36,8 @@ class StructsTest {
             "Ring",
             "Strand",
             "Tables",
-            "Tensors", "Totals",
+            "Tensors",
+            "Totals",
             "Unit");
 
     @Test

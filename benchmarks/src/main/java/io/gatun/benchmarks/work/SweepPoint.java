@@ -58,7 +58,8 @@ public record SweepPoint(String label, Work work, int skew) {
 
     private static Pattern frames(DType dtype, boolean nhwc) {
         String name = (nhwc ? "nhwc" : "planes") + (dtype == DType.U8 ? "-u8" : "");
-        return new Pattern(name, dtype, 0, 0, 0, nhwc ? List.of(FREE, 720L, 1280L, 3L) : List.of(FREE, 3L, 720L, 1280L));
+        return new Pattern(
+                name, dtype, 0, 0, 0, nhwc ? List.of(FREE, 720L, 1280L, 3L) : List.of(FREE, 3L, 720L, 1280L));
     }
 
     private static SweepPoint shrink(Pattern pattern, long bytes, boolean nhwc, int height, int width) {

@@ -43,7 +43,8 @@ record AxisPasses(ResizeParameters resize, Limits limits, Plan.Builder plan) {
     }
 
     private static double work(Taps first, Taps second) {
-        return first.outputs() * ((double) whole(second).span(0) * first.width() + (double) second.outputs() * second.width());
+        return first.outputs()
+                * ((double) whole(second).span(0) * first.width() + (double) second.outputs() * second.width());
     }
 
     private static Bands whole(Taps axis) {
@@ -70,7 +71,14 @@ record AxisPasses(ResizeParameters resize, Limits limits, Plan.Builder plan) {
         int headroom = resize.headroom();
         Dim columns = toScratch.remove(3);
         Dim rows = fromScratch.remove(2);
-        addPass(resize.source(), scratch, across, columns, toScratch, top * in.rows().stride(), -headroom);
+        addPass(
+                resize.source(),
+                scratch,
+                across,
+                columns,
+                toScratch,
+                top * in.rows().stride(),
+                -headroom);
         addPass(scratch, resize.target(), down, rows, fromScratch, -top * rows.in(), headroom);
     }
 
@@ -83,13 +91,15 @@ record AxisPasses(ResizeParameters resize, Limits limits, Plan.Builder plan) {
         long stride = 1;
         for (int other = 0; other < dims.size(); other++) {
             int order = Long.compare(dims.get(other).in(), dims.get(index).in());
-            stride *= order < 0 || (order == 0 && other > index) ? dims.get(other).size() : 1;
+            stride *=
+                    order < 0 || (order == 0 && other > index) ? dims.get(other).size() : 1;
         }
         return stride;
     }
 
     /** The pass multiplies by two to the power {@code exponent}: its weights if that is negative, or else its sums. */
-    private void addPass(KernelTensor from, KernelTensor to, Taps taps, Dim axis, List<Dim> kept, long start, int exponent) {
+    private void addPass(
+            KernelTensor from, KernelTensor to, Taps taps, Dim axis, List<Dim> kept, long start, int exponent) {
         List<Dim> others = Dim.merge(kept, false);
         while (others.size() < 3) {
             others.add(Dim.SINGLE);
@@ -124,7 +134,8 @@ record AxisPasses(ResizeParameters resize, Limits limits, Plan.Builder plan) {
         long lines = taps.outputs() * Dim.count(others);
         long groups = alongTaps
                 ? lines * lanes.size()
-                : Math.ceilDiv(lines * Math.ceilDiv(lanes.size(), limits.cooperative() ? GPU_LANES : CPU_LANES), groupSize);
+                : Math.ceilDiv(
+                        lines * Math.ceilDiv(lanes.size(), limits.cooperative() ? GPU_LANES : CPU_LANES), groupSize);
         new Variant(limits, "resize/pass.cl", "resize_pass")
                 .types(from.type(), to.type())
                 .launch(plan, Range.ofGroups(groups, groupSize), arguments);
