@@ -7,30 +7,41 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.gatun.Access;
 import io.gatun.Mapping;
+import io.gatun.Npy;
 import io.gatun.Tensor;
 import java.io.IOException;
 import java.io.Writer;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /**
- * An f32 NCHW {@code .npy} file that grows batch by batch, and the list of its pictures' names. Both have hidden names
- * until {@link #commit}, and are deleted on {@link #close} or when the JVM is told to stop.
+ * An f32 {@code .npy} file that grows batch by batch, the list of its pictures' names, and any other input of the model.
+ * All have hidden names until {@link #commit}, and are deleted on {@link #close} or when the JVM is told to stop.
  */
 final class BatchFile implements AutoCloseable {
     /** The header has a fixed length, so that it can be written last, when the count is known. */
     private static final int HEADER_BYTES = 128;
 
+    /** A byte buffer holds less than 2 GiB. */
+    private static final long PIECE_BYTES = 1 << 30;
+
     private final Path out;
+    private final Map<Path, Path> partialInputs = new HashMap<>();
     private final Path partialValues;
     private final Path partialNames;
     private final FileChannel values;
     private final Writer names;
     private long[] shape = new long[4];
+    private int pictures;
     private boolean discarded;
 
     BatchFile(Path out) throws IOException {
@@ -47,7 +58,20 @@ final class BatchFile implements AutoCloseable {
 
     /** Returns {@code batch.names.txt} for {@code batch.npy}. */
     static Path namesBeside(Path out) {
-        return out.resolveSibling(String.valueOf(out.getFileName()).replaceFirst("\\.npy$", "") + ".names.txt");
+        return beside(out, "names.txt");
+    }
+
+    /** Returns {@code batch.pixel_mask.npy} for {@code batch.npy} and {@code pixel_mask}. */
+    static Path inputBeside(Path out, String name) {
+        return beside(out, name + ".npy");
+    }
+
+    private static Path beside(Path out, String ending) {
+        return out.resolveSibling(String.valueOf(out.getFileName()).replaceFirst("npy$", "") + ending);
+    }
+
+    int pictures() {
+        return pictures;
     }
 
     long[] shape() {
@@ -56,7 +80,11 @@ final class BatchFile implements AutoCloseable {
 
     void append(Tensor batch, List<Path> sources) throws IOException {
         try (Mapping mapping = batch.map(Access.READ)) {
-            write(mapping.asByteBuffer());
+            MemorySegment bytes = mapping.segment();
+            for (long start = 0; start < bytes.byteSize(); start += PIECE_BYTES) {
+                write(bytes.asSlice(start, Math.min(PIECE_BYTES, bytes.byteSize() - start))
+                        .asByteBuffer());
+            }
         }
         for (Path source : sources) {
             names.write(source + "\n");
@@ -64,14 +92,20 @@ final class BatchFile implements AutoCloseable {
         long earlier = shape[0];
         shape = batch.shape();
         shape[0] += earlier;
+        pictures += sources.size();
+    }
+
+    synchronized void addInput(String name, Tensor whole) throws IOException {
+        requireKept();
+        Path partial = out.resolveSibling("." + UUID.randomUUID() + ".npy.part");
+        partialInputs.put(inputBeside(out, name), partial);
+        Npy.write(whole, partial);
     }
 
     synchronized void commit() throws IOException {
-        if (discarded) {
-            throw new IOException("interrupted");
-        }
-        String dictionary = "{'descr': '<f4', 'fortran_order': False, 'shape': (" + shape[0] + ", " + shape[1] + ", "
-                + shape[2] + ", " + shape[3] + "), }";
+        requireKept();
+        String dictionary = "{'descr': '<f4', 'fortran_order': False, 'shape': ("
+                + Arrays.stream(shape).mapToObj(Long::toString).collect(Collectors.joining(", ")) + "), }";
         int length = HEADER_BYTES - 10;
         String header = "\u0093NUMPY\1\0" + (char) length + "\0" + dictionary
                 + " ".repeat(length - 1 - dictionary.length()) + "\n";
@@ -79,6 +113,9 @@ final class BatchFile implements AutoCloseable {
         write(ISO_8859_1.encode(header));
         values.force(false);
         names.flush();
+        for (Map.Entry<Path, Path> input : partialInputs.entrySet()) {
+            Files.move(input.getValue(), input.getKey(), ATOMIC_MOVE);
+        }
         Files.move(partialNames, namesBeside(out), ATOMIC_MOVE);
         Files.move(partialValues, out, ATOMIC_MOVE);
     }
@@ -88,6 +125,12 @@ final class BatchFile implements AutoCloseable {
         try (values;
                 names) {
             discard();
+        }
+    }
+
+    private void requireKept() throws IOException {
+        if (discarded) {
+            throw new IOException("interrupted");
         }
     }
 
@@ -102,6 +145,9 @@ final class BatchFile implements AutoCloseable {
         try {
             Files.deleteIfExists(partialValues);
             Files.deleteIfExists(partialNames);
+            for (Path partial : partialInputs.values()) {
+                Files.deleteIfExists(partial);
+            }
         } catch (IOException e) {
             System.err.println("Cannot delete a partial file: " + e);
         }

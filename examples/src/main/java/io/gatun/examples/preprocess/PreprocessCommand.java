@@ -3,9 +3,9 @@ package io.gatun.examples.preprocess;
 import io.gatun.Context;
 import io.gatun.GatunException;
 import io.gatun.examples.PhotoFiles;
+import io.gatun.huggingface.ImageProcessor.Backend;
 import io.gatun.imageio.PictureDecoder;
 import io.gatun.imageio.PreprocessedBatch;
-import io.gatun.ops.Preprocess;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -14,6 +14,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -25,7 +28,7 @@ import picocli.CommandLine.Spec;
 /** Turns photos into one {@code .npy} batch of model input. */
 @Command(
         name = "./dev preprocess",
-        description = "Turns photos into one float32 batch [N, 3, 224, 224], as torchvision would.",
+        description = "Turns photos into one float32 batch of model input.",
         sortOptions = false,
         sortSynopsis = false,
         exitCodeListHeading = "Exit status:%n",
@@ -40,13 +43,19 @@ public final class PreprocessCommand implements Callable<Integer> {
     private static final int BATCH_PICTURES =
             Math.max(32, 8 * Runtime.getRuntime().availableProcessors());
 
-    enum Recipe {
-        CLIP,
-        IMAGENET
-    }
+    @Option(
+            names = "--recipe",
+            required = true,
+            paramLabel = "clip|imagenet|CONFIG",
+            description = "A ready recipe, or a Hugging Face model's preprocessor_config.json or folder.")
+    String recipe;
 
-    @Option(names = "--recipe", required = true, paramLabel = "clip|imagenet", description = "The model's recipe.")
-    Recipe recipe;
+    @Option(
+            names = "--backend",
+            paramLabel = "torchvision|pil",
+            description = "With a config, the backend of transformers to match (default: torchvision).")
+    @Nullable
+    Backend backend;
 
     @Option(
             names = "--out",
@@ -86,33 +95,30 @@ public final class PreprocessCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        checkOut();
+        Model model = model();
+        checkOut(model);
         PictureDecoder decoder = decoder();
         PrintWriter err = spec.commandLine().getErr();
         try {
             PhotoFiles files = PhotoFiles.find(inputs);
             files.remarks().forEach(err::println);
             int total = files.photos().size();
-            long[] shape = total == 0 ? new long[1] : write(files.photos(), decoder, new Progress(err, total));
-            if (shape[0] == 0) {
+            int written = total == 0 ? 0 : write(files.photos(), decoder, model, new Progress(err, total));
+            if (written == 0) {
                 err.println("Nothing was written.");
                 return 1;
             }
-            spec.commandLine()
-                    .getOut()
-                    .println("Wrote " + out + ", float32 " + Arrays.toString(shape) + ", and "
-                            + BatchFile.namesBeside(out));
-            if (shape[0] < total) {
-                err.println((total - shape[0]) + " of " + total + " photos could not be read and were left out.");
+            if (written < total) {
+                err.println((total - written) + " of " + total + " photos could not be read and were left out.");
             }
-            return shape[0] == total && files.problems().isEmpty() ? 0 : 1;
+            return written == total && files.problems().isEmpty() ? 0 : 1;
         } catch (IOException | GatunException | IllegalArgumentException e) {
             err.println(out + " was not written: " + e.getMessage());
             return 1;
         }
     }
 
-    private void checkOut() {
+    private void checkOut(Model model) {
         Path folder = out.toAbsolutePath().getParent();
         // This also saves the first photo from "--out *.jpg".
         if (!out.toString().endsWith(".npy")) {
@@ -122,7 +128,8 @@ public final class PreprocessCommand implements Callable<Integer> {
             throw new ParameterException(
                     spec.commandLine(), "--out is in " + folder + ", which is not a writable folder");
         }
-        for (Path file : List.of(out, BatchFile.namesBeside(out))) {
+        for (Path file :
+                Stream.concat(Stream.of(out), companions(model).stream()).toList()) {
             if (Files.exists(file) && !Files.isRegularFile(file)) {
                 throw new ParameterException(spec.commandLine(), file + " exists and is not a regular file");
             }
@@ -137,27 +144,53 @@ public final class PreprocessCommand implements Callable<Integer> {
         }
     }
 
-    /** Returns the shape of the batch. */
-    private long[] write(List<Path> photos, PictureDecoder decoder, Progress progress) throws IOException {
-        Preprocess steps = recipe == Recipe.CLIP ? Preprocess.clip() : Preprocess.imagenet();
+    private Model model() {
+        try {
+            return Model.of(recipe, backend);
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(spec.commandLine(), "--recipe: " + e.getMessage(), e);
+        } catch (IOException e) {
+            throw new ParameterException(spec.commandLine(), "--recipe: cannot read " + e.getMessage(), e);
+        }
+    }
+
+    /** Returns the number of photos in the batch. */
+    private int write(List<Path> photos, PictureDecoder decoder, Model model, Progress progress) throws IOException {
         List<Path> nameable = withoutLineBreaks(photos, progress);
+        int step = model.joinsBatches() ? BATCH_PICTURES : photos.size();
         try (Context context = Context.open();
                 BatchFile file = new BatchFile(out)) {
-            for (int start = 0; start < nameable.size(); start += BATCH_PICTURES) {
-                List<Path> some = nameable.subList(start, Math.min(start + BATCH_PICTURES, nameable.size()));
-                try (PreprocessedBatch batch = decoder.preprocessFiles(context, some, steps)) {
+            for (int start = 0; start < nameable.size(); start += step) {
+                List<Path> some = nameable.subList(start, Math.min(start + step, nameable.size()));
+                try (PreprocessedBatch batch = decoder.preprocessFiles(context, some, model.recipe())) {
                     List<Path> read = new ArrayList<>(some);
                     batch.failures().reversed().keySet().forEach(index -> read.remove(index.intValue()));
                     batch.failures().values().forEach(e -> progress.report(String.valueOf(e.getMessage())));
-                    file.append(batch.tensor(), read);
+                    if (!read.isEmpty()) {
+                        file.append(batch.tensor(), read);
+                        for (var input : model.otherInputs().entrySet()) {
+                            file.addInput(input.getKey(), input.getValue().apply(context, batch.sizes()));
+                        }
+                    }
                 }
                 some.forEach(_ -> progress.advance());
             }
-            if (file.shape()[0] > 0) {
+            if (file.pictures() > 0) {
                 file.commit();
+                String others = companions(model).stream().map(Path::toString).collect(Collectors.joining(" and "));
+                spec.commandLine()
+                        .getOut()
+                        .println("Wrote " + out + ", float32 " + Arrays.toString(file.shape()) + ", and " + others);
             }
-            return file.shape();
+            return file.pictures();
         }
+    }
+
+    /** The files that go beside the batch. */
+    private List<Path> companions(Model model) {
+        List<Path> files = new ArrayList<>(List.of(BatchFile.namesBeside(out)));
+        model.otherInputs().keySet().forEach(name -> files.add(BatchFile.inputBeside(out, name)));
+        return files;
     }
 
     private static List<Path> withoutLineBreaks(List<Path> photos, Progress progress) {

@@ -8,6 +8,7 @@ import io.gatun.Context;
 import io.gatun.Npy;
 import io.gatun.Tensor;
 import io.gatun.examples.Photos;
+import io.gatun.huggingface.ImageProcessor;
 import io.gatun.imageio.Pictures;
 import io.gatun.ops.Ops;
 import io.gatun.ops.Preprocess;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PreprocessCommandTest {
@@ -61,6 +63,44 @@ class PreprocessCommandTest {
             assertArrayEquals(new long[] {35, 3, 224, 224}, batch.shape());
             assertArrayEquals(expected.toFloatArray(), batch.toFloatArray());
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"CLIP,", "Detr,pixel_mask", "Qwen2VL,image_grid_thw"})
+    void takesAConfigAsItsRecipe(String name, String otherInput) throws IOException {
+        Path config = config(name, "\"size\": {\"shortest_edge\": 40, \"longest_edge\": 4000}");
+        Path wide = Photos.writePng(photos.resolve("a.png"), 90, 40);
+        Path tall = Photos.writePng(photos.resolve("b.png"), 30, 70);
+        Path out = results.resolve("batch.npy");
+        assertEquals(0, run("--recipe", config, "--backend=pil", "--out", out, wide, tall), err::toString);
+
+        ImageProcessor processor = ImageProcessor.read(config, ImageProcessor.Backend.PIL);
+        assertEquals(otherInput == null ? 2 : 3, Photos.namesIn(results).size());
+        try (Context context = Context.open()) {
+            List<Tensor> pictures = List.of(Pictures.read(context, wide), Pictures.read(context, tall));
+            Tensor expected = Ops.preprocess(pictures, processor.recipe());
+            assertArrayEquals(expected.shape(), Npy.read(context, out).shape());
+            assertArrayEquals(expected.toFloatArray(), Npy.read(context, out).toFloatArray());
+            if (otherInput != null) {
+                Tensor other = name.equals("Detr") ? processor.pixelMask(pictures) : processor.imageGridThw(pictures);
+                Path file = results.resolve("batch." + otherInput + ".npy");
+                assertArrayEquals(other.toLongArray(), Npy.read(context, file).toLongArray());
+            }
+        }
+    }
+
+    @Test
+    void writesNothingForAConfigThatCannotBeFollowed() throws IOException {
+        Path wide = Photos.writePng(photos.resolve("a.png"), 90, 40);
+        Path tall = Photos.writePng(photos.resolve("b.png"), 30, 70);
+        Path out = results.resolve("batch.npy");
+        assertEquals(2, run("--recipe", config("Gemma3", "\"do_pan_and_scan\": true"), "--out", out, wide));
+        assertEquals(2, run("--recipe=clip", "--backend=pil", "--out", out, wide));
+        assertEquals(1, run("--recipe", config("DPT", "\"keep_aspect_ratio\": true"), "--out", out, wide, tall));
+        for (String cause : List.of("do_pan_and_scan is true", "--backend is for a config", "make no batch")) {
+            assertTrue(err.toString().contains(cause), err::toString);
+        }
+        assertEquals(List.of(), Photos.namesIn(results));
     }
 
     @Test
@@ -125,6 +165,12 @@ class PreprocessCommandTest {
         }
         assertEquals(List.of("batch.npy"), Photos.namesIn(results));
         assertEquals("earlier", Files.readString(out));
+    }
+
+    private Path config(String processor, String settings) throws IOException {
+        return Files.writeString(
+                photos.resolve("preprocessor_config.json"),
+                "{\"image_processor_type\": \"" + processor + "ImageProcessor\", " + settings + "}");
     }
 
     private long largestResult() throws IOException {

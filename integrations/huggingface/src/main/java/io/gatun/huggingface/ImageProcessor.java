@@ -1,6 +1,7 @@
 package io.gatun.huggingface;
 
 import io.gatun.Access;
+import io.gatun.Context;
 import io.gatun.DType;
 import io.gatun.Mapping;
 import io.gatun.Tensor;
@@ -125,13 +126,25 @@ public final class ImageProcessor {
      * @throws IllegalStateException unless {@link #inputNames} has it
      */
     public Tensor pixelMask(List<Tensor> pictures) {
-        List<Size> sizes = sizesFor(PIXEL_MASK, pictures);
+        List<Size> sizes = sizesOf(pictures);
+        return pixelMask(pictures.getFirst().context(), sizes);
+    }
+
+    /**
+     * {@return the same from sizes alone, such as those of a batch that was made straight from files}
+     *
+     * @param context where the result is made
+     * @param sizes the size of each picture of the batch
+     * @throws IllegalStateException unless {@link #inputNames} has it
+     */
+    public Tensor pixelMask(Context context, List<Size> sizes) {
+        require(PIXEL_MASK);
         long[] shape = recipe.shape(sizes);
         long height = shape[2];
         long width = shape[3];
         long[] row = new long[Math.toIntExact(width)];
         MemorySegment bytes = MemorySegment.ofArray(row);
-        Tensor mask = pictures.getFirst().context().allocate(DType.I64, sizes.size(), height, width);
+        Tensor mask = context.allocate(DType.I64, sizes.size(), height, width);
         try (Mapping mapping = mask.map(Access.WRITE)) {
             long offset = 0;
             for (Size size : sizes) {
@@ -159,13 +172,25 @@ public final class ImageProcessor {
      * @throws IllegalStateException unless {@link #inputNames} has it
      */
     public Tensor imageGridThw(List<Tensor> pictures) {
-        List<Size> sizes = sizesFor(IMAGE_GRID, pictures);
+        List<Size> sizes = sizesOf(pictures);
+        return imageGridThw(pictures.getFirst().context(), sizes);
+    }
+
+    /**
+     * {@return the same from sizes alone, such as those of a batch that was made straight from files}
+     *
+     * @param context where the result is made
+     * @param sizes the size of each picture of the batch
+     * @throws IllegalStateException unless {@link #inputNames} has it
+     */
+    public Tensor imageGridThw(Context context, List<Size> sizes) {
+        require(IMAGE_GRID);
         int patch = settings.count("patch_size");
         long[] grids = sizes.stream()
                 .map(size -> recipe.resized(size.height(), size.width()))
                 .flatMapToLong(resized -> LongStream.of(1, resized.height() / patch, resized.width() / patch))
                 .toArray();
-        return pictures.getFirst().context().tensor(grids, sizes.size(), 3);
+        return context.tensor(grids, sizes.size(), 3);
     }
 
     @Override
@@ -173,13 +198,15 @@ public final class ImageProcessor {
         return settings.processor().name() + "ImageProcessor[" + recipe + "]";
     }
 
-    private List<Size> sizesFor(String input, List<Tensor> pictures) {
+    private void require(String input) {
         if (!inputNames().contains(input)) {
             throw new IllegalStateException(settings.source() + " gives no " + input + ", only " + inputNames());
         }
+    }
+
+    private static List<Size> sizesOf(List<Tensor> pictures) {
         if (pictures.isEmpty() || pictures.stream().anyMatch(picture -> picture.rank() != 3 || picture.size(2) > 4)) {
-            throw new IllegalArgumentException(
-                    "cannot make the " + input + " of " + pictures + ": expected one or more HWC pictures");
+            throw new IllegalArgumentException("the pictures are " + pictures + "; expected one or more HWC pictures");
         }
         return pictures.stream()
                 .map(picture -> new Size(picture.size(0), picture.size(1)))

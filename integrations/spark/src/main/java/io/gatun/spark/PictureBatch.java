@@ -1,7 +1,10 @@
 package io.gatun.spark;
 
+import io.gatun.DType;
+import io.gatun.Tensor;
 import io.gatun.imageio.PictureDecoder;
 import io.gatun.imageio.PreprocessedBatch;
+import io.gatun.ops.Ops;
 import io.gatun.ops.Preprocess;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,12 +33,18 @@ final class PictureBatch implements Batch {
     public long add(Row row, List<@Nullable Object> cells) {
         float[] result = null;
         String reason = null;
+        long[] shape = null;
+        long[] size = null;
         if (row.get(column) instanceof byte[] contents) {
             try (PreprocessedBatch one =
                     decoder.preprocessBytes(ExecutorContexts.forTask(), List.of(contents), recipe)) {
                 IOException failure = one.failures().get(0);
                 if (failure == null) {
-                    result = one.tensor().toFloatArray();
+                    result = floats(one.tensor());
+                    shape = one.tensor().shape();
+                    size = new long[] {
+                        one.sizes().getFirst().height(), one.sizes().getFirst().width()
+                    };
                 } else if (givesReason) {
                     reason = failure.getMessage();
                 } else {
@@ -51,7 +60,20 @@ final class PictureBatch implements Batch {
         if (givesReason) {
             cells.add(reason);
         }
+        if (!recipe.hasFixedShape()) {
+            cells.add(shape == null ? null : ArraySeq.make(shape));
+            cells.add(size == null ? null : ArraySeq.make(size));
+        }
         return result == null ? 0 : (long) Float.BYTES * result.length;
+    }
+
+    private static float[] floats(Tensor result) {
+        if (result.dtype() != DType.U8) {
+            return result.toFloatArray();
+        }
+        try (Tensor widened = Ops.convert(result, DType.F32)) {
+            return widened.toFloatArray();
+        }
     }
 
     @Override

@@ -21,6 +21,10 @@ import org.jspecify.annotations.Nullable;
  * which that is, and keeps it. The session's settings {@code spark.gatun.batchBytes} and {@code spark.gatun.maxPixels}
  * bound a task's memory; they are read when a method here is called.
  *
+ * <p>Each picture is a batch of its own. Where a recipe's shape depends on the picture, two more {@code array<bigint>}
+ * columns come last: {@code OUTPUT_shape}, with the result's shape, and {@code OUTPUT_picture_size}, with the upright
+ * picture's height and width.
+ *
  * <p>A missing input column, one of another type, or a new column's name that is taken throws {@link
  * IllegalArgumentException} at once.
  */
@@ -35,7 +39,7 @@ public final class Transforms {
      *
      * @param rows the DataFrame
      * @param input its binary column that holds the contents of picture files
-     * @param output a new {@code array<float>} column, with the elements of {@code recipe.shape(1)} in row-major order
+     * @param output a new {@code array<float>} column, with the elements of each picture's result in row-major order
      * @param reason a new string column, which is null unless the picture is unreadable
      * @param recipe the steps
      * @return the DataFrame with the two columns appended
@@ -50,7 +54,7 @@ public final class Transforms {
      *
      * @param rows the DataFrame
      * @param input its binary column that holds the contents of picture files
-     * @param output a new {@code array<float>} column, with the elements of {@code recipe.shape(1)} in row-major order
+     * @param output a new {@code array<float>} column, with the elements of each picture's result in row-major order
      * @param recipe the steps
      * @return the DataFrame with the column appended
      */
@@ -89,6 +93,10 @@ public final class Transforms {
         StructType schema = append(rows.schema(), output, DataTypes.createArrayType(DataTypes.FloatType, false));
         if (reason != null) {
             schema = append(schema, reason, DataTypes.StringType);
+        }
+        if (!recipe.hasFixedShape()) {
+            DataType sizes = DataTypes.createArrayType(DataTypes.LongType, false);
+            schema = append(append(schema, output + "_shape", sizes), output + "_picture_size", sizes);
         }
         long maxPixels = setting(rows, "spark.gatun.maxPixels", DEFAULT_MAX_PIXELS);
         // A limit that the decoder refuses fails here, and not in every task.

@@ -2,16 +2,23 @@ package io.gatun.spark;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.gatun.Context;
 import io.gatun.DType;
+import io.gatun.Tensor;
+import io.gatun.imageio.PictureDecoder;
+import io.gatun.ops.Ops;
 import io.gatun.ops.Preprocess;
+import io.gatun.ops.SizeRule;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.apache.spark.SparkException;
 import org.apache.spark.api.java.function.MapFunction;
 import org.apache.spark.sql.Dataset;
@@ -66,6 +73,39 @@ class LocalTest {
         assertEquals(
                 "declares 11 x 10 = 110 pixels; the limit is 100", rows.get(1).getAs("reason"));
         assertTrue(rows.get(2).<String>getAs("reason").startsWith("the format is unknown"));
+    }
+
+    @Test
+    void eachRowHasItsOwnShapeWhereThatDependsOnThePicture() throws IOException {
+        Random random = new Random(Samples.SEED);
+        byte[] wide = Samples.picture(random, "png", 30, 10);
+        byte[] tall = Samples.picture(random, "png", 10, 20);
+        Dataset<Row> files = spark.createDataFrame(
+                        Stream.of(wide, tall, new byte[3])
+                                .map(contents -> RowFactory.create((Object) contents))
+                                .toList(),
+                        StructType.fromDDL("content binary"))
+                .coalesce(1);
+        Preprocess recipe =
+                Preprocess.of(SizeRule.shorterSide(4)).frameLargest(1).dtype(DType.U8);
+
+        List<Row> rows = Transforms.preprocess(files, "content", "pixels", "reason", recipe)
+                .collectAsList();
+
+        assertEquals(List.of(1L, 3L, 4L, 12L), sizes(rows.get(0), "pixels_shape"));
+        assertEquals(List.of(1L, 3L, 8L, 4L), sizes(rows.get(1), "pixels_shape"));
+        assertEquals(List.of(20L, 10L), sizes(rows.get(1), "pixels_picture_size"));
+        assertNull(rows.get(2).getAs("pixels_shape"));
+        try (Context context = Context.open()) {
+            Tensor alone = Ops.preprocess(
+                    new PictureDecoder().decode(tall).toTensor(context),
+                    recipe.dtype(DType.F32).scale(1));
+            assertArrayEquals(alone.toFloatArray(), Samples.floats(rows.get(1), "pixels"));
+        }
+    }
+
+    private static List<Long> sizes(Row row, String column) {
+        return row.getList(row.fieldIndex(column));
     }
 
     @Test
