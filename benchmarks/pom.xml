@@ -22,7 +22,7 @@
   <dependencies>
     <dependency>
       <groupId>io.gatun</groupId>
-      <artifactId>gatun</artifactId>
+      <artifactId>gatun-imageio</artifactId>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

@@ -10,6 +10,8 @@ import io.gatun.benchmarks.measure.Sweep;
 import io.gatun.benchmarks.measure.Threads;
 import io.gatun.benchmarks.peers.GatunRun;
 import io.gatun.benchmarks.peers.Peer;
+import io.gatun.benchmarks.photo.PhotoReport;
+import io.gatun.benchmarks.photo.PhotoRow;
 import io.gatun.benchmarks.report.Chart;
 import io.gatun.benchmarks.report.Result;
 import io.gatun.benchmarks.report.Table;
@@ -135,13 +137,32 @@ public final class Bench implements Callable<Integer> {
         } else if (instead.stream || instead.latency || instead.startup) {
             report();
         } else {
-            table();
+            tables();
         }
         return CommandLine.ExitCode.OK;
     }
 
-    private void table() throws IOException {
-        List<Row> named = names.stream().map(Row::named).distinct().sorted().toList();
+    private void tables() throws IOException {
+        List<PhotoRow> photos = Arrays.stream(PhotoRow.values())
+                .filter(row -> names.isEmpty() ? !quick : names.contains(row.label()))
+                .toList();
+        List<Row> named = names.stream()
+                .filter(name -> photos.stream().noneMatch(row -> row.label().equals(name)))
+                .map(Row::named)
+                .distinct()
+                .sorted()
+                .toList();
+        if (names.isEmpty() || !named.isEmpty()) {
+            table(named);
+        } else if (tsv != null) {
+            throw new IllegalArgumentException("the photo rows have no share of copy, and are not saved by --tsv");
+        }
+        if (!photos.isEmpty()) {
+            new PhotoReport(quick, !quick && !noPeers, this::print).print(photos);
+        }
+    }
+
+    private void table(List<Row> named) throws IOException {
         Device device = announceDevice();
         List<Row> rows = rows(device, named);
         List<Peer> peers = new ArrayList<>();

@@ -15,8 +15,8 @@ import java.util.OptionalDouble;
 import java.util.function.Predicate;
 
 /** A Python script among the resources, which times its rows for one or more peers at once. */
-final class Script {
-    private static final String PYTHON = System.getenv().getOrDefault("PYTHON", "python3");
+public final class Script {
+    public static final String PYTHON = System.getenv().getOrDefault("PYTHON", "python3");
 
     private final String file;
     private final List<Row> rows;

@@ -3,11 +3,13 @@ package io.gatun.benchmarks.work;
 import static io.gatun.benchmarks.work.Operand.f32;
 
 import io.gatun.DType;
+import io.gatun.benchmarks.photo.PhotoRow;
 import io.gatun.benchmarks.work.Work.Kind;
 import io.gatun.benchmarks.work.Work.Reduce;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The rows of the table, in its order. */
 public enum Row {
@@ -43,7 +45,7 @@ public enum Row {
                 .filter(row -> row.label().equals(label))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("there is no row \"" + label + "\"; expected one of "
-                        + Arrays.stream(values()).map(Row::label).collect(Collectors.joining(", "))));
+                        + Stream.concat(Arrays.stream(values()).map(Row::label), Arrays.stream(PhotoRow.values()).map(PhotoRow::label)).collect(Collectors.joining(", "))));
     }
 
     public String label() {
