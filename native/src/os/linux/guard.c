@@ -21,7 +21,7 @@
 
 enum { MAX_ADOPTED = 256, MAX_FAMILY = 128 };
 
-static const guard_rules *_Atomic rules;
+static const guard_rules *_Atomic in_force;
 
 /* Only visitors of loaded_each add to it, so one at a time. */
 static loaded adopted[MAX_ADOPTED];
@@ -73,12 +73,12 @@ int abi_atexit(void (*destructor)(void *), void *object, void *library) __asm__(
 
 static int add_and_overtake(void (*destructor)(void *), void *object, void *library) {
     int result = abi_atexit(destructor, object, library);
-    (void)atexit(rules->first_at_exit);
+    (void)atexit(in_force->first_at_exit);
     return result;
 }
 
 static int access_unless_hidden(const char *path, int mode) {
-    if (rules->hides(path)) {
+    if (in_force->hides(path)) {
         errno = ENOENT;
         return -1;
     }
@@ -118,7 +118,7 @@ static bool belongs(const family *found, const loaded *library) {
 }
 
 static void take(const loaded *library) {
-    bool enabled = rules != NULL;
+    bool enabled = in_force != NULL;
     const redirection imports[] = {
         {"sigaction", enabled ? (any_function)query_signal : NULL},
         {"__cxa_atexit", enabled ? (any_function)add_and_overtake : NULL},
@@ -174,8 +174,8 @@ static void adopt_handle(void *library, uintptr_t user) {
     }
 }
 
-void guard_enable(const guard_rules *wanted) {
-    rules = wanted;
+void guard_enable(const guard_rules *rules) {
+    in_force = rules;
 }
 
 void guard_adopt(void *library) {

@@ -7,7 +7,6 @@ import io.gatun.DType;
 import io.gatun.Tensor;
 import io.gatun.ops.Ops;
 import java.io.IOException;
-import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Random;
 import java.util.function.LongSupplier;
@@ -40,7 +39,7 @@ final class ForgetfulProgram {
             List<Tensor> small = copies(context, x.slice(0, 0, 100_000), 4000);
             small.subList(0, small.size() - 1).forEach(Tensor::close);
             awaitShrinking(context, atStart);
-            Reference.reachabilityFence(small);
+            small.getLast().close();
             System.out.println("finished: resident memory peaked at " + peak / MIB + " MiB");
         }
     }

@@ -6,12 +6,11 @@ import io.gatun.Context;
 import io.gatun.DType;
 import io.gatun.GatunException;
 import io.gatun.Tensor;
-import java.lang.ref.Reference;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 
 /**
  * An array's copy and a garbage collection cannot be held open. So this repeats each until a whole warm call has run in
@@ -19,6 +18,10 @@ import java.util.stream.IntStream;
  */
 final class OverlapProgram {
     private static final int COUNT = 16 << 20;
+
+    /** It makes a collection last, as a chain is slow to trace. */
+    @SuppressWarnings("JdkObsolete")
+    static final List<Integer> CHAIN = new LinkedList<>(Collections.nCopies(1 << 20, 0));
 
     private OverlapProgram() {}
 
@@ -28,12 +31,8 @@ final class OverlapProgram {
             int[] array = new int[COUNT];
             while (callsDuringACopy(context, array, warmCall) < 2) {}
 
-            // A chain is slow to trace.
-            List<Integer> chain =
-                    new LinkedList<>(IntStream.range(0, 1 << 20).boxed().toList());
             context.setMemoryBudget(1 << 20);
             while (!ranDuringACollection(context, warmCall)) {}
-            Reference.reachabilityFence(chain);
             System.out.println("finished");
         }
     }

@@ -42,8 +42,11 @@ public final class Claims {
     }
 
     public static void release(Storage storage) {
-        storage.claim.giveBack();
-        // The cleaner must not take the buffer of a tensor whose last use this call is.
-        Reference.reachabilityFence(storage);
+        try {
+            storage.claim.giveBack();
+        } finally {
+            // The cleaner must not take the buffer of a tensor whose last use this call is.
+            Reference.reachabilityFence(storage);
+        }
     }
 }
