@@ -143,7 +143,7 @@ final class PreprocessReference {
                         filter < PillowReference.METHODS.length
                                 ? PillowReference.METHODS[filter]
                                 : Method.OPENCV_LINEAR)
-                .anchor(Anchor.values()[random.nextInt(Anchor.values().length)])
+                .anchor(List.of(Anchor.values()).get(random.nextInt(Anchor.values().length)))
                 .fill(random.nextInt(256), random.nextInt(256), random.nextInt(256))
                 .mean(random.nextDouble(), random.nextDouble(), random.nextDouble())
                 .std(random.nextDouble(0.1, 1), random.nextDouble(0.1, 1), random.nextDouble(0.1, 1))
