@@ -4,3 +4,5 @@ set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR x86_64)
 include("${CMAKE_CURRENT_LIST_DIR}/../Zig.cmake")
 gatun_use_zig(x86_64-linux-musl)
+# For a program, zig would otherwise compile all of musl and link it in.
+set(CMAKE_EXE_LINKER_FLAGS_INIT -dynamic)
