@@ -1,5 +1,6 @@
 #include "canvas.h"
 #include "gatun_decoders.h"
+#include "huffman.h"
 
 #include <setjmp.h>
 #include <stdbool.h>
@@ -36,6 +37,9 @@ static _Noreturn void refuse(decoder *self, const char *cause) {
 
 static void on_error(j_common_ptr jpeg) {
     decoder *self = (decoder *)jpeg;
+    if (jpeg->err->msg_code == JWRN_HIT_MARKER) {
+        refuse(self, "the pixel data ends early");
+    }
     jpeg->err->format_message(jpeg, self->message);
     longjmp(self->escape, 1);
 }
@@ -45,8 +49,6 @@ static void on_warning(j_common_ptr jpeg, int level) {
     (void)level;
     decoder *self = (decoder *)jpeg;
     switch (jpeg->err->msg_code) {
-    case JWRN_HIT_MARKER:
-        refuse(self, "the pixel data ends early");
     case JWRN_JPEG_EOF:
         /* Arithmetic coding may leave out its last zeros, so only the end marker shows that the data is whole. */
         if (self->jpeg.arith_code) {
@@ -56,6 +58,7 @@ static void on_warning(j_common_ptr jpeg, int level) {
         break;
     case JWRN_ARITH_BAD_CODE:
     case JWRN_BOGUS_PROGRESSION:
+    case JWRN_HIT_MARKER:
     case JWRN_HUFF_BAD_CODE:
     case JWRN_MUST_RESYNC:
         on_error(jpeg);
@@ -208,11 +211,17 @@ static void decode(decoder *self, const uint8_t *stream, uint64_t bytes) {
     if (jpeg->image_width < self->canvas->width || jpeg->image_height < self->canvas->height) {
         refuse(self, "the JPEG data has fewer rows or columns than the file declares");
     }
+    /* A tile of a TIFF file may be padded, but its stream must not get round the limit on the picture's size. */
+    if ((uint64_t)jpeg->image_width * jpeg->image_height >
+        4ULL * self->canvas->width * self->canvas->height + (1 << 24)) {
+        refuse(self, "the JPEG data has far more pixels than the file declares");
+    }
     const bool lossless = jpeg->master->lossless;
     choose_colours(self, lossless);
     note_scan((j_common_ptr)jpeg);
     jpeg_start_decompress(jpeg);
     require_every_scan(self);
+    take_over_huffman(jpeg);
     /* Where detail is left out, libjpeg smooths the blocks, and would do so otherwise at a part's edges. */
     if (lossless || jpeg->data_precision != 8 || !has_every_bit(jpeg)) {
         read_rows(self, 0, jpeg->output_height);

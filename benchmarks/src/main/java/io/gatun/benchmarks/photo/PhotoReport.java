@@ -42,8 +42,10 @@ public final class PhotoReport {
             for (PhotoRow row : rows) {
                 Path photo = scratch.file(row.label());
                 row.write(photo);
-                Map<String, List<Double>> times =
-                        measure(script.toString(), photo.toString(), scratch.file("result.npy").toString());
+                Map<String, List<Double>> times = measure(
+                        script.toString(),
+                        photo.toString(),
+                        scratch.file("result.npy").toString());
                 double own = median(times, GATUN);
                 print.accept(format(
                         LINE,
@@ -61,7 +63,8 @@ public final class PhotoReport {
         List<String> gatun =
                 Processes.java(PhotoRun.class, List.of(Threads.ONE.jvmOption()), photo, result, quick ? "0.3" : "1.5");
         for (int round = 0; round < (quick ? 1 : 3); round++) {
-            List<String> lines = new ArrayList<>(List.of(GATUN + "\tphoto\t" + Processes.output(gatun).getLast()));
+            List<String> lines = new ArrayList<>(
+                    List.of(GATUN + "\tphoto\t" + Processes.output(gatun).getLast()));
             try {
                 lines.addAll(peers ? Processes.output(List.of(Script.PYTHON, script, photo, result)) : List.of());
             } catch (UncheckedIOException noPython) {

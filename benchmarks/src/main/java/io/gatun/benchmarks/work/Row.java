@@ -45,7 +45,10 @@ public enum Row {
                 .filter(row -> row.label().equals(label))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("there is no row \"" + label + "\"; expected one of "
-                        + Stream.concat(Arrays.stream(values()).map(Row::label), Arrays.stream(PhotoRow.values()).map(PhotoRow::label)).collect(Collectors.joining(", "))));
+                        + Stream.concat(
+                                        Arrays.stream(values()).map(Row::label),
+                                        Arrays.stream(PhotoRow.values()).map(PhotoRow::label))
+                                .collect(Collectors.joining(", "))));
     }
 
     public String label() {

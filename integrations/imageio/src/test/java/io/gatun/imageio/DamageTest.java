@@ -94,6 +94,12 @@ class DamageTest {
         assertRefused("the file lacks its last scans", fewer);
     }
 
+    @Test
+    void aTiffCannotHideAHugeJpeg() throws IOException {
+        byte[] strip = declaring("jpeg progressive", 60_000, 60_000);
+        assertRefused("far more pixels", TestFiles.tiff(strip, 256, 24, 257, 20, 258, 8, 259, 7, 262, 6, 277, 3));
+    }
+
     @ParameterizedTest
     @FieldSource("RESIZABLE")
     void aFileWithFewerRowsThanItDeclaresThrows(String kind) throws IOException {

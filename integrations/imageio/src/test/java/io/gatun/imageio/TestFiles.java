@@ -15,8 +15,11 @@ import java.util.stream.IntStream;
 import java.util.zip.CRC32;
 import javax.imageio.IIOImage;
 import javax.imageio.ImageIO;
+import javax.imageio.ImageTypeSpecifier;
 import javax.imageio.ImageWriteParam;
 import javax.imageio.ImageWriter;
+import javax.imageio.metadata.IIOMetadata;
+import javax.imageio.metadata.IIOMetadataNode;
 import javax.imageio.stream.ImageOutputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
 
@@ -28,6 +31,7 @@ final class TestFiles {
     static final List<String> KINDS = List.of(
             "jpeg",
             "jpeg progressive",
+            "jpeg restarts",
             "png",
             "png interlaced",
             "gif",
@@ -71,10 +75,26 @@ final class TestFiles {
         options.setCompressionMode(ImageWriteParam.MODE_EXPLICIT);
         options.setCompressionType(compression);
         settings.accept(options);
+        return write(writer, new IIOImage(image, null, null), options);
+    }
+
+    /** A JPEG file with a restart marker after every third unit of blocks. */
+    private static byte[] withRestarts(BufferedImage image) throws IOException {
+        ImageWriter writer = ImageIO.getImageWritersByFormatName("jpeg").next();
+        IIOMetadata metadata = writer.getDefaultImageMetadata(new ImageTypeSpecifier(image), null);
+        IIOMetadataNode tree = (IIOMetadataNode) metadata.getAsTree(metadata.getNativeMetadataFormatName());
+        IIOMetadataNode restarts = new IIOMetadataNode("dri");
+        restarts.setAttribute("interval", "3");
+        tree.getLastChild().insertBefore(restarts, tree.getLastChild().getFirstChild());
+        metadata.setFromTree(metadata.getNativeMetadataFormatName(), tree);
+        return write(writer, new IIOImage(image, null, metadata), writer.getDefaultWriteParam());
+    }
+
+    private static byte[] write(ImageWriter writer, IIOImage image, ImageWriteParam options) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ImageOutputStream out = new MemoryCacheImageOutputStream(bytes)) {
             writer.setOutput(out);
-            writer.write(null, new IIOImage(image, null, null), options);
+            writer.write(null, image, options);
         }
         return bytes.toByteArray();
     }
@@ -101,6 +121,7 @@ final class TestFiles {
             case "gif" -> encode(indexed, "gif", "LZW", o -> o.setProgressiveMode(ImageWriteParam.MODE_DISABLED));
             case "gif interlaced" -> encode(indexed, "gif", "LZW", progressive);
             case "jpeg progressive" -> encode(colour, "jpeg", "JPEG", progressive);
+            case "jpeg restarts" -> withRestarts(colour);
             case "png interlaced" -> encode(colour, "png", "Deflate", progressive);
             case "bmp BI_RLE8" -> encode(indexed, "bmp", detail, plain);
             case "tiff LZW", "tiff Deflate", "tiff PackBits" -> encode(colour, "tiff", detail, plain);
