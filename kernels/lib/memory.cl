@@ -15,13 +15,27 @@
 #define load_f16(p) ((real)vload_half(0, p))
 #define load_f32(p) ((real)(p)[0])
 #define load_f64(p) ((p)[0])
-#define load_u8(p) ((real)(p)[0])
 
 #define STORE(T, value, p) GLUE(store_, T)(value, p)
 #define store_f16(value, p) vstore_half_rte(value, 0, p)
 #define store_f32(value, p) ((p)[0] = (float)(value))
 #define store_f64(value, p) ((p)[0] = (value))
+
+/* A GPU kernel whose results are all between its inputs defines WITHIN_RANGE. */
+#if WITHIN_RANGE
+#define SATURATE(x) (x)
+#else
+#define SATURATE(x) fmin(fmax(x, 0.0f), 255.0f)
+#endif
+
+#if COOPERATIVE && !DOUBLE
+/* A GPU converts between integers and floats at a fraction of its speed. From 2^23 on, a float's low bits are one. */
+#define load_u8(p) (as_float(as_uint(0x1p23f) | (p)[0]) - 0x1p23f)
+#define store_u8(value, p) ((p)[0] = as_uint(SATURATE(value) + 0x1p23f))
+#else
+#define load_u8(p) ((real)(p)[0])
 #define store_u8(value, p) ((p)[0] = convert_uchar_sat_rte(value))
+#endif
 
 #define BITS(T) GLUE(bits_, T)
 #define PACK_BITS(T) GLUE(BITS(T), V)
@@ -54,9 +68,11 @@ INLINE PACK_BITS(f16) narrow_f16(PACK pack) {
 }
 
 INLINE PACK_BITS(u8) narrow_u8(PACK pack) {
-#if COOPERATIVE || DOUBLE
+#if DOUBLE
     /* NVIDIA turns a double NaN into 128. */
     return GLUE(GLUE(convert_uchar, V), _sat_rte)(fmax(pack, (PACK)0));
+#elif COOPERATIVE
+    return GLUE(convert_uchar, V)(GLUE(as_uint, V)(SATURATE(pack) + 0x1p23f));
 #else
     /* Adding 2^23 leaves the nearest even integer in the low bits, far sooner than PoCL's rounding conversion does. */
     pack = pack > 0 ? pack : 0;
@@ -130,7 +146,7 @@ INLINE void write_out(PACK pack, global OUT *p, Index gap, int count) {
 }
 
 /* Whether an element of a mask, of 1, 4 or 8 bytes, is not zero. */
-INLINE bool is_set(global const uchar *mask, Index at, Index bytes) {
+INLINE bool is_set(global const uchar *mask, long at, int bytes) {
     return (bytes == 8 ? ((global const long *)mask)[at] : bytes == 4 ? ((global const int *)mask)[at] : mask[at]) != 0;
 }
 

@@ -53,6 +53,9 @@ typedef uchar u8;
 #define REAL(N) GLUE(real, N)
 #define PACK REAL(V)
 
+/* One of the reals of a variable, which may be a vector or a single real. */
+#define LANE(reals, lane) (((private real *)&(reals))[lane])
+
 INLINE real add_lanes(PACK pack) {
 #if V == 2
     return pack.x + pack.y;

@@ -1,45 +1,90 @@
-/* For GPUs, where a blend shrinks the height, so that output rows share few input rows. Each work-item reads its four
- * taps straight from the input, for BATCH rows together so that their loads overlap.
+/* Blends on a GPU, where the output's rows follow the order of the input's. A work-item walks down a band with COLUMNS
+ * elements: a tile's width apart, or with QUADS four neighbours, which it stores together. It sums across each input row once, and keeps the last two such sums in registers. After
+ * each, it writes the output rows that end there.
  *
- * `band_starts` holds the offset of each band's lowest input row, from which `blends` counts. A band is a whole number
- * of batches, and `blends` is padded to that. */
+ * `band_offsets` is padded to whole batches of BATCH rows, whose loads are in flight together. */
+
+#define BLEND 1
+#define WITHIN_RANGE 1
 
 #include "resize/tiling.cl"
 
-static inline real blend_two(real first_weight, real first, real second_weight, real second) {
+/* All that an output row needs, in one load: its weights' bits, then the band's row that is its lower tap. */
+#if DOUBLE
+typedef long4 RowBlend;
+#else
+typedef int4 RowBlend;
+#endif
+#define AS_REAL GLUE(as_, real)
+
+#define EACH_COLUMN(i) _Pragma("unroll") for (int i = 0; i < COLUMNS; i++)
+#define EACH_ROW(j) _Pragma("unroll") for (int j = 0; j < BATCH; j++)
+
+INLINE real blend_two(real first_weight, real first, real second_weight, real second) {
     real sum = ADD_TAP(real, NO_TAPS, first_weight, first);
     return ADD_TAP(real, sum, second_weight, second);
 }
 
-KERNEL resize_blend(RESIZE_PARAMETERS, Tiling tiling, global const long *restrict band_starts,
-                    global const RowBlend *restrict blends) {
+KERNEL resize_blend(RESIZE_PARAMETERS, Tiling tiling, BAND_PARAMETERS, global const RowBlend *restrict blends) {
     Place p = place_of_item(g, tiling);
-    if (p.element >= p.elements) {
+    uint apart = QUADS ? 1 : 1U << tiling.width_bits;
+    uint first = (p.tile * COLUMNS << tiling.width_bits) + p.in_tile * (QUADS ? COLUMNS : 1);
+    if (first >= p.elements) {
         return;
     }
-    global const IN *left =
-        in + in_offset + p.in_plane + band_starts[p.band] + (uint)first_column[p.x] * g.in_column + p.in_channel;
-    global const IN *right = left + TAP_STEP(g.column_taps, g.in_column);
-    REAL(2) across = ((global const REAL(2) *)column_weights)[p.x];
-    global OUT *to = out + out_offset + p.out_plane + p.top * g.out_row + p.out_element;
-    for (int y = p.top; y < p.bottom; y += BATCH) {
-        RowBlend down[BATCH];
-        REAL(4) taps[BATCH];
-#pragma unroll
-        for (int i = 0; i < BATCH; i++) {
-            down[i] = (blends + y)[i];
-            uint upper = down[i].z;
-            uint lower = down[i].w;
-            taps[i] = (REAL(4))(LOAD(IN, left + upper), LOAD(IN, right + upper), LOAD(IN, left + lower),
-                                LOAD(IN, right + lower));
+    uint from[COLUMNS];
+    uint to[COLUMNS];
+    REAL(2) across[COLUMNS];
+    real above[COLUMNS];
+    bool inside[COLUMNS];
+    EACH_COLUMN(i) {
+        inside[i] = first + i * apart < p.elements;
+        uint element = inside[i] ? first + i * apart : first;
+        uint x = divide(element, tiling.inner);
+        uint channel = element - x * (uint)g.inner;
+        from[i] = first_column[x] * (uint)g.in_column + channel * (uint)g.in_channel;
+        to[i] = x * (uint)g.out_column + channel * (uint)g.out_channel;
+        across[i] = ((global const REAL(2) *)column_weights)[x];
+        above[i] = 0;
+    }
+    in += in_offset + p.in_plane + band_starts[p.band];
+    out += out_offset + p.out_plane + p.top * g.out_row;
+    band_offsets += p.band * band_pitch;
+    blends += p.top;
+    int rows_left = p.bottom - p.top;
+    RowBlend down = *blends;
+#pragma unroll 1
+    for (int row = 0; rows_left > 0; row += BATCH) {
+        real sums[BATCH][COLUMNS];
+        REAL(2) taps[BATCH][COLUMNS];
+        EACH_ROW(j) {
+            global const IN *left = in + band_offsets[row + j];
+            global const IN *right = left + TAP_STEP(g.column_taps, g.in_column);
+            EACH_COLUMN(i) {
+                taps[j][i] = (REAL(2))(LOAD(IN, left + from[i]), LOAD(IN, right + from[i]));
+            }
         }
-#pragma unroll
-        for (int i = 0; i < BATCH; i++, to += g.out_row) {
-            real upper = blend_two(across.x, taps[i].x, across.y, taps[i].y);
-            real lower = blend_two(across.x, taps[i].z, across.y, taps[i].w);
-            real value = blend_two(AS_REAL(down[i].x), upper, AS_REAL(down[i].y), lower);
-            if (y + i < p.bottom) {
-                STORE(OUT, value, to);
+        EACH_ROW(j) {
+            EACH_COLUMN(i) {
+                sums[j][i] = blend_two(across[i].x, taps[j][i].x, across[i].y, taps[j][i].y);
+            }
+        }
+        EACH_ROW(j) {
+#pragma unroll 1
+            for (; rows_left > 0 && (int)down.z == row + j; rows_left--, out += g.out_row, down = *++blends) {
+                PACK values = 0;
+                EACH_COLUMN(i) {
+                    LANE(values, i) = blend_two(AS_REAL(down.x), above[i], AS_REAL(down.y), sums[j][i]);
+                    if (!QUADS && inside[i]) {
+                        STORE(OUT, LANE(values, i), out + to[i]);
+                    }
+                }
+                if (QUADS) {
+                    STORE_ALIGNED(OUT, values, out + first);
+                }
+            }
+            EACH_COLUMN(i) {
+                above[i] = sums[j][i];
             }
         }
     }

@@ -1,13 +1,14 @@
 /* Each work-item first sums across for its element of every input row that its band reads, into local memory; then the
  * group sums down from there. tiling.cl has the launch. */
 
+#define BLEND 0
+
 #include "resize/tiling.cl"
 
 /* Fills `column`, whose entries are GROUP_SIZE apart. BATCH rows go together so that their loads overlap, and both
  * `offsets` and the column are padded to whole batches. */
 static inline void sum_across(ResizeGeometry g, global const IN *tap, global const real *weights,
                               global const uint *offsets, int rows, local real *column) {
-    long step = TAP_STEP(g.column_taps, g.in_column);
 #pragma unroll 1
     for (int row = 0; row < rows; row += BATCH, offsets += BATCH, column += BATCH * GROUP_SIZE) {
         uint offset[BATCH];
@@ -17,12 +18,12 @@ static inline void sum_across(ResizeGeometry g, global const IN *tap, global con
             offset[i] = offsets[i];
             sum[i] = NO_TAPS;
         }
-        for (int k = 0; k < WEIGHTS(g.column_taps); k++) {
+        for (int k = 0; k < (int)g.column_taps; k++) {
             real weight = weights[k];
             real value[BATCH];
 #pragma unroll
             for (int i = 0; i < BATCH; i++) {
-                value[i] = LOAD(IN, tap + k * step + offset[i]);
+                value[i] = LOAD(IN, tap + k * g.in_column + offset[i]);
             }
 #pragma unroll
             for (int i = 0; i < BATCH; i++) {
@@ -38,16 +39,8 @@ static inline void sum_across(ResizeGeometry g, global const IN *tap, global con
 
 /* Sums down for output row y, from a column of the tile whose first entry is the input row numbered `lowest`. */
 #define SUM_DOWN(name, type)                                                                                           \
-    static inline type name(ResizeGeometry g, Tables t, global const RowBlend *blends, local const real *column,       \
-                            int lowest, int y) {                                                                       \
-        type sum = NO_TAPS;                                                                                            \
-        if (BLEND) {                                                                                                   \
-            RowBlend blend = blends[y];                                                                                \
-            type upper = *(local const type *)(column + (int)blend.z);                                                 \
-            type lower = *(local const type *)(column + (int)blend.w);                                                 \
-            sum = ADD_TAP(type, sum, AS_REAL(blend.x), upper);                                                         \
-            return ADD_TAP(type, sum, AS_REAL(blend.y), lower);                                                        \
-        }                                                                                                              \
+    static inline type name(ResizeGeometry g, Tables t, local const real *column, int lowest, int y) { \
+        type sum = NO_TAPS; \
         column += (t.first_row[y] - lowest) * GROUP_SIZE;                                                              \
         for (int j = 0; j < (int)g.row_taps; j++) {                                                                    \
             real weight = t.row_weights[y * (int)g.row_taps + j];                                                      \
@@ -59,12 +52,8 @@ static inline void sum_across(ResizeGeometry g, global const IN *tap, global con
 SUM_DOWN(sum_down, real)
 SUM_DOWN(sum_down_quad, REAL(4))
 
-/* For each band, `band_spans` holds its lowest input row's number and its count of rows, `band_starts` that row's
- * offset, and `band_offsets` the offsets of all its rows from there, `band_pitch` to a band. `blends` counts along a
- * column of the tile. `quads` says that output rows are dense and aligned to 4 elements. */
-KERNEL resize_gpu(RESIZE_PARAMETERS, Tiling tiling, global const long *restrict band_starts,
-                  global const RowBlend *restrict blends, global const int2 *restrict band_spans,
-                  global const uint *restrict band_offsets, uint band_pitch, int quads, local REAL(4) * tile) {
+/* `quads` says that output rows are dense and aligned to 4 elements. */
+KERNEL resize_gpu(RESIZE_PARAMETERS, Tiling tiling, BAND_PARAMETERS, int quads, local REAL(4) * tile) {
     Place p = place_of_item(g, tiling);
     int2 span = band_spans[p.band];
     in += in_offset + p.in_plane;
@@ -73,7 +62,7 @@ KERNEL resize_gpu(RESIZE_PARAMETERS, Tiling tiling, global const long *restrict 
     local real *column = (local real *)tile + get_local_id(0);
     if (p.element < p.elements) {
         sum_across(g, in + band_starts[p.band] + (uint)first_column[p.x] * g.in_column + p.in_channel,
-                   column_weights + p.x * WEIGHTS(g.column_taps), band_offsets + p.band * band_pitch, span.y, column);
+                   column_weights + p.x * (int)g.column_taps, band_offsets + p.band * band_pitch, span.y, column);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -87,8 +76,8 @@ KERNEL resize_gpu(RESIZE_PARAMETERS, Tiling tiling, global const long *restrict 
         global OUT *to = out + y * g.out_row + element;
 #pragma unroll 2
         for (; y < p.bottom; y += 4, to += 4 * g.out_row) {
-            REAL(4) sum = sum_down_quad(g, TABLES, blends, column, span.x, y);
-            if (BLEND || all(isfinite(sum))) {
+            REAL(4) sum = sum_down_quad(g, TABLES, column, span.x, y);
+            if (FINITE || all(isfinite(sum))) {
                 STORE_ALIGNED(OUT, sum, to);
                 continue;
             }
@@ -98,11 +87,8 @@ KERNEL resize_gpu(RESIZE_PARAMETERS, Tiling tiling, global const long *restrict 
         }
     } else if (p.element < p.elements) {
         global OUT *to = out + p.top * g.out_row + p.out_element;
-#if BLEND
-#pragma unroll 4
-#endif
         for (int y = p.top; y < p.bottom; y++, to += g.out_row) {
-            STORE(OUT, in_range(sum_down(g, TABLES, blends, column, span.x, y), g, TABLES, in, y, p.element), to);
+            STORE(OUT, in_range(sum_down(g, TABLES, column, span.x, y), g, TABLES, in, y, p.element), to);
         }
     }
 }

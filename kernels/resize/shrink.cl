@@ -1,32 +1,49 @@
-/* For GPUs, where antialiasing gives a row many taps. A group makes part of one output row. It first sums down every
- * input column that the part reads, with neighbouring loads, into a line in local memory; then across that.
+/* For GPUs, where antialiasing gives a row many taps. A group makes part of a band of BAND output rows. It first sums
+ * down every input column that the part reads, with neighbouring loads, into a line in local memory; then across that.
  *
- * Parts run fastest, then rows, then planes. */
+ * Each input that the band reads is loaded once, and added to all its rows, with a weight of zero for those that it is
+ * no tap of. If it is not finite that spoils them, and in_range then computes them again. A part is a tile of tiling.cl. */
 
-#include "resize/taps.cl"
+#define BLEND 0
 
-#define COLUMNS 4 /* that a work-item sums together, so that their loads overlap */
+#include "resize/tiling.cl"
 
-static inline void sum_down(ResizeGeometry g, Tables t, global const IN *left, int y, int count, local real *line) {
-    global const real *weights = t.row_weights + y * (int)g.row_taps;
-    global const long *offsets = t.row_offsets + t.first_row[y];
+#define COLUMNS 2 /* that a work-item sums together, so that their loads overlap */
+
+#if BAND == 1
+typedef real Rows;
+#else
+typedef REAL(BAND) Rows;
+#endif
+
+static inline void sum_down(ResizeGeometry g, Divisor inner, global const IN *left, global const uint *offsets,
+                            global const Rows *weights, int rows, int count, local Rows *line) {
     for (int at = get_local_id(0); at < count; at += COLUMNS * GROUP_SIZE) {
         global const IN *column[COLUMNS];
-        real sum[COLUMNS];
+        Rows sum[COLUMNS];
 #pragma unroll
         for (int i = 0; i < COLUMNS; i++) {
             uint element = min(at + i * GROUP_SIZE, count - 1);
-            uint x = element / (uint)g.inner;
+            uint x = divide(element, inner);
             column[i] = left + x * g.in_column + (element - x * (uint)g.inner) * g.in_channel;
             sum[i] = NO_TAPS;
         }
-#pragma unroll 4
-        for (int j = 0; j < (int)g.row_taps; j++) {
-            real weight = weights[j];
+#pragma unroll 1
+        for (int row = 0; row < rows; row += BATCH) {
+            BITS(IN) held[BATCH][COLUMNS];
 #pragma unroll
-            for (int i = 0; i < COLUMNS; i++) {
-                real value = LOAD(IN, column[i] + offsets[j]);
-                sum[i] = ADD_TAP(real, sum[i], weight, value);
+            for (int j = 0; j < BATCH; j++) {
+#pragma unroll
+                for (int i = 0; i < COLUMNS; i++) {
+                    held[j][i] = ((global const BITS(IN) *)column[i])[offsets[row + j]];
+                }
+            }
+#pragma unroll
+            for (int j = 0; j < BATCH; j++) {
+#pragma unroll
+                for (int i = 0; i < COLUMNS; i++) {
+                    sum[i] = fma(weights[row + j], (Rows)WIDEN(IN, (PACK_BITS(IN))held[j][i]).s0, sum[i]);
+                }
             }
         }
 #pragma unroll
@@ -38,33 +55,39 @@ static inline void sum_down(ResizeGeometry g, Tables t, global const IN *left, i
     }
 }
 
-/* `part_spans` holds each part's lowest input column and its count of them. `weights_by_tap` is column_weights
- * transposed, so that neighbouring work-items load neighbouring weights. */
-KERNEL resize_shrink(RESIZE_PARAMETERS, int parts, int part_columns, global const int2 *restrict part_spans,
-                     global const real *restrict weights_by_tap, local real *line) {
-    uint row = (uint)get_group_id(0) / parts;
-    uint part = (uint)get_group_id(0) - row * parts;
-    uint plane = row / (uint)g.rows;
-    int y = row - plane * (uint)g.rows;
+/* `band_weights` goes with `band_offsets`. `part_spans` holds each part's
+ * lowest input column and its count of them. `weights_by_tap` is column_weights transposed, so that neighbouring
+ * work-items load neighbouring weights. */
+KERNEL resize_shrink(RESIZE_PARAMETERS, Tiling tiling, BAND_PARAMETERS,
+                     global const Rows *restrict band_weights, int part_columns, global const int2 *restrict part_spans,
+                     global const real *restrict weights_by_tap, local Rows *line) {
+    Place p = place_of_item(g, tiling);
     uint inner = g.inner;
-    int2 span = part_spans[part];
-    in += in_offset + plane_offset(g, plane, g.in_picture, g.in_channel);
-    out += out_offset + plane_offset(g, plane, g.out_picture, g.out_channel) + y * g.out_row;
+    int2 span = part_spans[p.tile];
+    in += in_offset + p.in_plane;
+    out += out_offset + p.out_plane + p.top * g.out_row;
 
-    sum_down(g, TABLES, in + span.x * g.in_column, y, span.y * inner, line);
+    sum_down(g, tiling.inner, in + band_starts[p.band] + span.x * g.in_column, band_offsets + p.band * band_pitch,
+             band_weights + p.band * band_pitch, band_spans[p.band].y, span.y * inner, line);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    uint columns = (uint)g.elements / inner;
-    uint end = min((part + 1) * part_columns, columns) * inner;
-    for (uint element = part * part_columns * inner + get_local_id(0); element < end; element += GROUP_SIZE) {
-        uint x = element / inner;
-        local const real *tap = line + (first_column[x] - span.x) * inner + (element - x * inner);
-        real sum = NO_TAPS;
+    uint columns = divide(g.elements, tiling.inner);
+    uint end = min((p.tile + 1) * part_columns, columns) * inner;
+    for (uint element = p.tile * part_columns * inner + get_local_id(0); element < end; element += GROUP_SIZE) {
+        uint x = divide(element, tiling.inner);
+        uint channel = element - x * inner;
+        local const Rows *tap = line + (first_column[x] - span.x) * inner + channel;
+        Rows sum = NO_TAPS;
+#pragma unroll 4
         for (int k = 0; k < (int)g.column_taps; k++) {
-            real weight = weights_by_tap[k * columns + x];
-            real value = tap[k * inner];
-            sum = ADD_TAP(real, sum, weight, value);
+            sum = fma((Rows)weights_by_tap[k * columns + x], tap[k * inner], sum);
         }
-        STORE(OUT, in_range(sum, g, TABLES, in, y, element), out + element_offset(g, element));
+        global OUT *to = out + x * g.out_column + channel * g.out_channel;
+#pragma unroll
+        for (int i = 0; i < BAND; i++) {
+            if (p.top + i < p.bottom) {
+                STORE(OUT, in_range(LANE(sum, i), g, TABLES, in, p.top + i, element), to + i * g.out_row);
+            }
+        }
     }
 }

@@ -38,9 +38,17 @@ typedef struct {
 #define WEIGHTS(taps) (BLEND ? 2 : (int)(taps))
 #define TAP_STEP(taps, step) ((taps) > 1 ? (step) : 0)
 
-/* Sums start at -0 and pass over zero weights, so that a weight of 1 keeps any value and its neighbours stay out. */
+/* Sums start at -0 and pass over zero weights, so that a weight of 1 keeps any value and its neighbours stay out.
+ * Bytes are FINITE, and so are their sums, so they need neither that test nor a second look. */
 #define NO_TAPS ((real)-0.0f)
+#define is_finite_u8 1
+#if GLUE(is_finite_, IN)
+#define FINITE 1
+#define ADD_TAP(type, sum, weight, value) fma((type)(weight), value, sum)
+#else
+#define FINITE 0
 #define ADD_TAP(type, sum, weight, value) ((weight) != 0 ? fma((type)(weight), value, sum) : (sum))
+#endif
 
 static inline long plane_offset(ResizeGeometry g, long plane, long picture_stride, long channel_stride) {
     long picture = (ulong)plane / (ulong)g.planes_per_picture;
@@ -102,7 +110,7 @@ static inline real scaled_up(real sum, long headroom) {
 
 /* Returns `plain` if it is finite, and otherwise the same output from a sum that cannot overflow on the way. */
 static inline real in_range(real plain, ResizeGeometry g, Tables t, global const IN *plane, int y, uint element) {
-    if (BLEND || isfinite(plain)) {
+    if (BLEND || FINITE || isfinite(plain)) {
         return plain;
     }
     return scaled_up(scaled_sum(g, t, plane, y, element, 1 / (real)((ulong)1 << min(g.headroom, 62L))), g.headroom);

@@ -1,4 +1,4 @@
-/* How gpu.cl and blend.cl share out their work. A group makes one tile: a band of output rows, 2^width_bits elements
+/* How gpu.cl, blend.cl and shrink.cl share out their work. A group makes one tile: a band of output rows, 2^width_bits elements
  * wide. Where rows are shorter than the group, it takes the same tile of several planes. Tiles run fastest, then bands,
  * then planes. */
 #pragma once
@@ -19,17 +19,15 @@ typedef struct {
     long band_rows, width_bits;
 } Tiling;
 
-/* All that a blend needs for an output row, in one load: its weights' bits, then where its two taps are. */
-#if DOUBLE
-typedef long4 RowBlend;
-#else
-typedef int4 RowBlend;
-#endif
-#define AS_REAL GLUE(as_, real)
+/* For each band, `band_spans` holds its lowest input row's number and its count of rows, `band_starts` that row's
+ * offset, and `band_offsets` the offsets of all its rows from there, `band_pitch` to a band. */
+#define BAND_PARAMETERS                                                                                                \
+    global const long *restrict band_starts, global const int2 *restrict band_spans,                                   \
+        global const uint *restrict band_offsets, uint band_pitch
 
 /* A work-item's element in the rows from `top` up to `bottom`. */
 typedef struct {
-    uint in_tile, band, element, x;
+    uint tile, in_tile, band, element, x;
     uint elements; /* in a row; 0 past the last plane */
     int top, bottom;
     long in_plane, out_plane, in_channel, out_element; /* offsets */
@@ -45,7 +43,8 @@ static inline Place place_of_item(ResizeGeometry g, Tiling tiling) {
     Place p;
     p.in_tile = (uint)get_local_id(0) & ((1U << width_bits) - 1);
     p.band = strip - stack * (uint)tiling.bands.value;
-    p.element = (((uint)get_group_id(0) - strip * (uint)tiling.tiles.value) << width_bits) + p.in_tile;
+    p.tile = (uint)get_group_id(0) - strip * (uint)tiling.tiles.value;
+    p.element = (p.tile << width_bits) + p.in_tile;
     p.x = divide(p.element, tiling.inner);
     p.elements = plane < (uint)g.planes ? (uint)g.elements : 0;
     p.top = p.band * (int)tiling.band_rows;

@@ -19,24 +19,24 @@
     }
 
 /* Scores some rows for `count` queries. */
-INLINE void score_rows(global const IN *const *rows, global const f32 *query, int count, const SearchGeometry *g,
+INLINE void score_rows(global const IN *const *rows, global const f32 *query, int count, long width, const PackedAxis *axis,
                        real (*scores)[ROWS_AT_ONCE]) {
     PACK dots[QUERIES_AT_ONCE][ROWS_AT_ONCE] = {0};
     PACK squares[ROWS_AT_ONCE] = {0};
-    long whole = g->axis.gap.in == 1 ? g->axis.long_packs : 0;
+    long whole = axis->gap.in == 1 ? axis->long_packs : 0;
     for (long at = 0; at < whole * V; at += V) {
         EACH_ROW(i) {
             PREFETCH((global const uchar *)(rows[i] + at) + PREFETCH_BYTES);
         }
-        ADD_PACKS(LOAD_PACK(IN, rows[i] + at), LOAD_PACK(f32, query + q * g->width + at))
+        ADD_PACKS(LOAD_PACK(IN, rows[i] + at), LOAD_PACK(f32, query + q * width + at))
     }
-    for (int pack = whole; pack < g->axis.packs; pack++) {
-        ADD_PACKS(row_pack(rows[i], &g->axis, pack), query_pack(query + q * g->width, &g->axis, pack))
+    for (int pack = whole; pack < axis->packs; pack++) {
+        ADD_PACKS(row_pack(rows[i], axis, pack), query_pack(query + q * width, axis, pack))
     }
     EACH_ROW(i) {
         EACH_QUERY(q) {
             scores[q][i] =
-                score_of(add_lanes(dots[q][i]), add_lanes(squares[i]), rows[i], query + q * g->width, &g->axis);
+                score_of(add_lanes(dots[q][i]), add_lanes(squares[i]), rows[i], query + q * width, axis);
         }
     }
 }
@@ -63,9 +63,9 @@ KERNEL search_cpu(SEARCH_PARAMETERS) {
             real scores[QUERIES_AT_ONCE][ROWS_AT_ONCE];
             int count = query + 1 < end_query ? QUERIES_AT_ONCE : 1;
             if (count == 1) {
-                score_rows(rows, queries + query * g.width, 1, &g, scores);
+                score_rows(rows, queries + query * g.width, 1, g.width, &axis, scores);
             } else {
-                score_rows(rows, queries + query * g.width, QUERIES_AT_ONCE, &g, scores);
+                score_rows(rows, queries + query * g.width, QUERIES_AT_ONCE, g.width, &axis, scores);
             }
             for (int q = 0; q < count; q++) {
                 global Key *heap = lists + ((query + q) * g.lists + list) * g.k;

@@ -21,7 +21,7 @@ INLINE real add_products(real sum, PACK a, PACK b) {
 }
 
 INLINE void sum_tile(global const IN *corpus, global const f32 *queries, int last_query, const SearchGeometry *g,
-                     long top, local real *shared) {
+                     const PackedAxis *axis, long top, local real *shared) {
     int team = get_local_id(0) / TEAM;
     int member = get_local_id(0) % TEAM;
     global const IN *rows[ROWS_AT_ONCE];
@@ -30,17 +30,21 @@ INLINE void sum_tile(global const IN *corpus, global const f32 *queries, int las
     for (int i = 0; i < ROWS_AT_ONCE; i++) {
         rows[i] = corpus + min(top + i * TEAMS + team, g->rows - 1) * g->row_stride;
     }
-#pragma unroll UNROLL
-    for (int pack = member; pack < (int)g->axis.packs; pack += TEAM) {
+#if BATCH == 1
+#pragma unroll 3
+#else
+#pragma unroll 2
+#endif
+    for (int pack = member; pack < (int)axis->packs; pack += TEAM) {
         PACK x[ROWS_AT_ONCE];
 #pragma unroll
         for (int i = 0; i < ROWS_AT_ONCE; i++) {
-            x[i] = row_pack(rows[i], &g->axis, pack);
+            x[i] = row_pack(rows[i], axis, pack);
             sums[i][BATCH] = add_products(sums[i][BATCH], x[i], x[i]);
         }
 #pragma unroll
         for (int q = 0; q < BATCH; q++) {
-            PACK query = query_pack(queries + min(q, last_query) * (int)g->width, &g->axis, pack);
+            PACK query = query_pack(queries + min(q, last_query) * (int)g->width, axis, pack);
 #pragma unroll
             for (int i = 0; i < ROWS_AT_ONCE; i++) {
                 sums[i][q] = add_products(sums[i][q], x[i], query);
@@ -91,12 +95,12 @@ KERNEL search_gpu(SEARCH_PARAMETERS) {
     uint ranked = 0;
     int start = 0;
     for (long top = number * TILE; top < g.rows; top += g.lists * TILE) {
-        sum_tile(corpus, queries, last_query, &g, top, shared);
+        sum_tile(corpus, queries, last_query, &g, &axis, top, shared);
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         for (int in_tile = member; k > 0 && in_tile < TILE && top + in_tile < g.rows; in_tile += RANKERS) {
             long row = top + in_tile;
             real score = score_of(team_total(shared, q, in_tile), team_total(shared, SUMS - 1, in_tile),
-                                  corpus + row * g.row_stride, queries + q * g.width, &g.axis);
+                                  corpus + row * g.row_stride, queries + q * g.width, &axis);
             Key key = key_of(score, row);
             if (key > worst[q] && is_allowed(mask, mask_offset, &g, row)) {
                 fresh[q][atomic_inc(&found[q]) - ranked] = key;

@@ -16,12 +16,12 @@
 typedef struct {
     long rows, row_stride, queries, width, batch, k, lists;
     long mask_stride, mask_bytes; /* 0 bytes for no mask */
-    PackedAxis axis;              /* of a row; `aux` is the query */
 } SearchGeometry;
 
+/* `axis` is that of a row, and its `aux` is the query. */
 #define SEARCH_PARAMETERS                                                                                              \
     global const IN *restrict corpus, long corpus_offset, global const f32 *restrict queries,                          \
-        global const uchar *restrict mask, long mask_offset, global Key *lists, SearchGeometry g
+        global const uchar *restrict mask, long mask_offset, global Key *lists, SearchGeometry g, PackedAxis axis
 
 DEFINE_READ(query, f32)
 

@@ -34,6 +34,7 @@ class StructsTest {
             "Outcome",
             "Place",
             "Ring",
+"Run",
             "Strand",
             "Tables",
             "Tensors",

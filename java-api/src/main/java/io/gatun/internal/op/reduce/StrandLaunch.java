@@ -22,10 +22,17 @@ final class StrandLaunch {
     private static final int GPU_PACKS_PER_ITEM = 16;
 
     private static final int GPU_GROUP = 256;
+
+    /** For aligned rows that are normalised. Small groups wait less at their barriers, while they hold their rows. */
+    private static final int GPU_NORMALIZE_GROUP = 64;
+
     private static final int GPU_MAX_GROUP = 1024;
     private static final int GPU_SPREAD_WIDTH = 4;
     private static final int GPU_GROUPS_PER_UNIT = 16;
     private static final int GPU_MAX_CHUNKS = 65535;
+
+    /** A split has no more groups than run at once, which also leaves few sums to merge. */
+    private static final int GPU_SPLIT_GROUPS_PER_UNIT = 4;
 
     /** The packs side by side that make a group's reads long enough; a normalise gives some up to hold its vectors. */
     private static final int GPU_ACROSS = 32;
@@ -213,14 +220,14 @@ final class StrandLaunch {
 
     private void shareOnGpu() {
         long sumBytes = (rows ? 1L : axis.width()) * reduction.real().byteSize();
-        int usual = limits.groupSize((int) Math.min(GPU_GROUP, limits.localBytes() / 2 / sumBytes));
+        int usual = limits.groupSize((int) Math.min(rows && normalizes && axis.aligned() ? GPU_NORMALIZE_GROUP : GPU_GROUP, limits.localBytes() / 2 / sumBytes));
         int largest = normalizes
                 ? limits.groupSize((int) Math.min(GPU_MAX_GROUP, limits.localBytes() / 2 / sumBytes))
                 : usual;
         long wantedAcross =
                 normalizes ? (axis.aligned() ? GPU_NORMALIZE_ACROSS : 2L * GPU_NORMALIZE_ACROSS) : GPU_ACROSS;
         long across = rows ? 1 : Math.min(powerOfTwoFrom(Math.min(axis.packs(), wantedAcross)), usual);
-        long wantedItems = (long) limits.computeUnits() * GPU_GROUPS_PER_UNIT * usual;
+        long wantedItems = (long) limits.computeUnits() * GPU_GROUPS_PER_UNIT * GPU_GROUP;
         // Long strands spread a work-item's fixed costs, as long as there are enough to fill the device.
         long perItem = Math.clamp(
                 units() * packs / wantedItems, GPU_LEAST_PACKS_PER_ITEM, normalizes ? BLOCK : GPU_PACKS_PER_ITEM);
@@ -238,7 +245,8 @@ final class StrandLaunch {
         // One launch of half as many groups beats the two or three of a split.
         long wantedGroups = wantedItems / group;
         boolean enough = groups() * 2 >= wantedGroups || (!partial && packs <= 4 * team * BLOCK);
-        cutIntoChunks(enough ? 1 : Math.min(Math.ceilDiv(wantedGroups, groups()), GPU_MAX_CHUNKS), team * BLOCK);
+        long chunks = Math.max(wantedGroups * GPU_SPLIT_GROUPS_PER_UNIT / GPU_GROUPS_PER_UNIT / groups(), 2);
+        cutIntoChunks(enough ? 1 : Math.min(chunks, GPU_MAX_CHUNKS), team * BLOCK);
     }
 
     private void shareOnCpu() {

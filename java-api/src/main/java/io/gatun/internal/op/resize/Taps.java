@@ -1,5 +1,6 @@
 package io.gatun.internal.op.resize;
 
+import java.util.stream.IntStream;
 import io.gatun.internal.op.resize.CoordinateMap.Position;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
@@ -61,6 +62,11 @@ public final class Taps {
     /** Whether each output lies between two neighbouring inputs. */
     boolean isBlend() {
         return width <= 2 && Arrays.stream(weights, 0, outputs() * width).allMatch(weight -> weight >= 0);
+    }
+
+    /** Whether no output's first tap lies before that of the output before it. */
+    boolean isRising() {
+        return IntStream.range(1, outputs()).allMatch(output -> first[output - 1] <= first[output]);
     }
 
     /** Returns the largest sum of one output's absolute weights. */

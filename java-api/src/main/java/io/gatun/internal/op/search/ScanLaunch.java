@@ -15,14 +15,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Lays out the launch that reads the corpus, and leaves for each query a list of the best rows of each part. */
 final class ScanLaunch {
-    private static final int GPU_GROUP = Integer.getInteger("x.group", 128);
+    private static final int GPU_GROUP = 128;
+    private static final int GROUPS_PER_UNIT = 8;
     private static final int GPU_BATCH = 8;
-    private static final int GROUPS_PER_UNIT = Integer.getInteger("x.groups", 8);
+    private static final int LEAST_TEAM = 8;
+    private static final int LARGEST_TEAM = 32;
+    private static final int PACKS_PER_MEMBER = 3;
+
+    /** The local memory that a batch's sums need in a group of twice the usual size. */
+    private static final int WIDE_GROUP_BYTES = 48 << 10;
+
     private static final int CPU_BATCH = 16;
     private static final int CPU_GROUPS = 128;
 
     /** A part has at least this many bytes to read, to be worth a group. */
-    private static final long PART_BYTES = 256 << 10;
+    private static final long CPU_PART_BYTES = 256 << 10;
+
+    private static final long GPU_PART_BYTES = 64 << 10;
 
     /** And at least this many rows for each that it keeps, so that the lists are smaller than all the scores would be. */
     private static final int ROWS_PER_KEY = 8;
@@ -43,14 +52,17 @@ final class ScanLaunch {
         this.corpus = corpus;
         this.queries = queries;
         this.limits = limits;
-        group = limits.groupSize(GPU_GROUP);
-        batch = !limits.cooperative() ? CPU_BATCH : queries == 1 ? 1 : Math.min(queries <= 4 ? 4 : GPU_BATCH, group);
+        boolean gpu = limits.cooperative();
+        batch = !gpu ? CPU_BATCH : queries == 1 ? 1 : limits.groupSize(queries <= GPU_BATCH / 2 ? GPU_BATCH / 2 : GPU_BATCH);
         batches = Math.ceilDiv(queries, batch);
-        long groups = limits.cooperative() ? (long) limits.computeUnits() * GROUPS_PER_UNIT : CPU_GROUPS;
+        long groups = gpu ? (long) limits.computeUnits() * GROUPS_PER_UNIT / (batch > 1 ? 2 : 1) : CPU_GROUPS;
         long worthwhile = Math.min(
                 corpus.size(0) / ROWS_PER_KEY / search.k(),
-                corpus.count() * corpus.type().byteSize() / (limits.cooperative() ? PART_BYTES / 16 : PART_BYTES));
+                corpus.count() * corpus.type().byteSize() / (gpu ? GPU_PART_BYTES : CPU_PART_BYTES));
         lists = Math.max(Math.min(groups / batches, worthwhile), 1);
+        // Fewer groups than would fill a GPU are larger, as far as their sums fit into local memory.
+        long widening = Math.clamp(groups / (lists * batches), 1, batch == 1 ? 4 : 2);
+        group = limits.groupSize(GPU_GROUP * (limits.localBytes() >= WIDE_GROUP_BYTES ? (int) widening : 1));
     }
 
     /** Takes the dense queries, and returns the lists. The corpus is operand 0, and any mask operand 2. */
@@ -66,8 +78,9 @@ final class ScanLaunch {
                 .put("k", search.k())
                 .put("lists", lists)
                 .put("mask_stride", mask == null ? 0 : mask.stride(0))
-                .put("mask_bytes", mask == null ? 0 : mask.type().byteSize())
-                .put("axis", axis.struct());
+                .put("mask_bytes", mask == null ? 0 : mask.type().byteSize());
+        // Rows are found with 64 bits, but a row's elements with 32 if they can be.
+        boolean narrow = gpu && corpus.stride(1) < (1 << 30) / Math.max(corpus.size(1), 1);
         Argument keys = plan.scratch(
                 Layout.dense(DType.I64, queries, lists, gpu ? 2 : 1, search.k()).spanBytes());
         Variant variant = new Variant(
@@ -77,9 +90,9 @@ final class ScanLaunch {
         if (gpu) {
             variant.define("V", axis.width())
                     .flag("ALIGNED", axis.aligned())
+.flag("NARROW_INDEX", narrow)
                     .define("BATCH", batch)
-                    .define("UNROLL", Integer.getInteger("x.unroll", 2))
-                    .define("TEAM", Math.min(Integer.getInteger("x.team", 8), group));
+                    .define("TEAM", team(axis));
         }
         variant.launch(
                 plan,
@@ -89,8 +102,14 @@ final class ScanLaunch {
                         denseQueries,
                         new Argument.Operand(mask == null ? 0 : 2),
                         keys,
-                        plan.value(geometry, false)));
+                        plan.value(geometry, false), plan.value(axis.struct(), narrow)));
         return keys;
+    }
+
+    /** A larger team reads longer runs of memory, but leaves more sums to add for each query. */
+    private int team(PackedAxis axis) {
+        long wanted = batch == 1 ? Long.highestOneBit(axis.packs() / PACKS_PER_MEMBER) : 0;
+        return limits.groupSize(Math.clamp(wanted, LEAST_TEAM, LARGEST_TEAM));
     }
 
     private PackedAxis axis() {
