@@ -10,15 +10,12 @@
 #include "resize/blocks.cl"
 
 #define ROW_TAPS (BLEND ? 2 : 4)
-#ifndef CL
-#define CL 4
-#endif
 
 #if COOPERATIVE
 #define Columns real
 #define LANES 1
 #define BLOCKS 1
-#define CLASSES (BLEND ? CL : 1)
+#define CLASSES (BLEND ? 4 : 1)
 #define ALL(condition) (condition)
 #define AS_STORED(value) WIDEN(IN, NARROW(IN, (PACK)(value))).s0
 #define BLOCK_PARAMETERS
@@ -27,12 +24,12 @@
 #else
 #define Columns PACK
 #define LANES 8
-#define BLOCKS 16
+#define BLOCKS 8
 #define RUN 16
 #define CLASSES 1
 #define ALL(condition) all(condition)
 #define AS_STORED(value) WIDEN(IN, NARROW(IN, value))
-#define BLOCK_PARAMETERS \
+#define BLOCK_PARAMETERS                                                                                               \
     , global const int *restrict windows, global const int8 *restrict lanes, global const PACK *restrict block_weights
 #define EACH_ROW(i) for (int i = 0; i < run.rows; i++)
 #endif
@@ -66,7 +63,8 @@ INLINE Columns sum_across(ResizeGeometry g, Tables t, const Run *run, int block,
 }
 
 /* A row of one class, where a value may be huge or not finite. */
-INLINE Columns careful_sum(ResizeGeometry g, Tables t, const Run *run, int block, int row, const real *weights, int number) {
+INLINE Columns careful_sum(ResizeGeometry g, Tables t, const Run *run, int block, int row, const real *weights,
+                           int number) {
     global const IN *plane = run->picture + number * g.in_channel;
     Columns sum = NO_TAPS;
     EACH_TAP(j) {

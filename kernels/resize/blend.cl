@@ -1,6 +1,6 @@
 /* Blends on a GPU, where the output's rows follow the order of the input's. A work-item walks down a band with COLUMNS
- * elements: a tile's width apart, or with QUADS four neighbours, which it stores together. It sums across each input row once, and keeps the last two such sums in registers. After
- * each, it writes the output rows that end there.
+ * elements: a tile's width apart, or with QUADS four neighbours, which it stores together. It sums across each input
+ * row once, and keeps the last two such sums in registers. After each, it writes the output rows that end there.
  *
  * `band_offsets` is padded to whole batches of BATCH rows, whose loads are in flight together. */
 

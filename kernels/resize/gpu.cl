@@ -39,8 +39,8 @@ static inline void sum_across(ResizeGeometry g, global const IN *tap, global con
 
 /* Sums down for output row y, from a column of the tile whose first entry is the input row numbered `lowest`. */
 #define SUM_DOWN(name, type)                                                                                           \
-    static inline type name(ResizeGeometry g, Tables t, local const real *column, int lowest, int y) { \
-        type sum = NO_TAPS; \
+    static inline type name(ResizeGeometry g, Tables t, local const real *column, int lowest, int y) {                 \
+        type sum = NO_TAPS;                                                                                            \
         column += (t.first_row[y] - lowest) * GROUP_SIZE;                                                              \
         for (int j = 0; j < (int)g.row_taps; j++) {                                                                    \
             real weight = t.row_weights[y * (int)g.row_taps + j];                                                      \

@@ -2,7 +2,8 @@
  * down every input column that the part reads, with neighbouring loads, into a line in local memory; then across that.
  *
  * Each input that the band reads is loaded once, and added to all its rows, with a weight of zero for those that it is
- * no tap of. If it is not finite that spoils them, and in_range then computes them again. A part is a tile of tiling.cl. */
+ * no tap of. If it is not finite that spoils them, and in_range then computes them again. A part is a tile of
+ * tiling.cl. */
 
 #define BLEND 0
 
@@ -58,8 +59,8 @@ static inline void sum_down(ResizeGeometry g, Divisor inner, global const IN *le
 /* `band_weights` goes with `band_offsets`. `part_spans` holds each part's
  * lowest input column and its count of them. `weights_by_tap` is column_weights transposed, so that neighbouring
  * work-items load neighbouring weights. */
-KERNEL resize_shrink(RESIZE_PARAMETERS, Tiling tiling, BAND_PARAMETERS,
-                     global const Rows *restrict band_weights, int part_columns, global const int2 *restrict part_spans,
+KERNEL resize_shrink(RESIZE_PARAMETERS, Tiling tiling, BAND_PARAMETERS, global const Rows *restrict band_weights,
+                     int part_columns, global const int2 *restrict part_spans,
                      global const real *restrict weights_by_tap, local Rows *line) {
     Place p = place_of_item(g, tiling);
     uint inner = g.inner;

@@ -1,6 +1,6 @@
-/* How gpu.cl, blend.cl and shrink.cl share out their work. A group makes one tile: a band of output rows, 2^width_bits elements
- * wide. Where rows are shorter than the group, it takes the same tile of several planes. Tiles run fastest, then bands,
- * then planes. */
+/* How gpu.cl, blend.cl and shrink.cl share out their work. A group makes one tile: a band of output rows, 2^width_bits
+ * elements wide. Where rows are shorter than the group, it takes the same tile of several planes. Tiles run fastest,
+ * then bands, then planes. */
 #pragma once
 
 #include "resize/taps.cl"

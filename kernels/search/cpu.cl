@@ -19,8 +19,8 @@
     }
 
 /* Scores some rows for `count` queries. */
-INLINE void score_rows(global const IN *const *rows, global const f32 *query, int count, long width, const PackedAxis *axis,
-                       real (*scores)[ROWS_AT_ONCE]) {
+INLINE void score_rows(global const IN *const *rows, global const f32 *query, int count, long width,
+                       const PackedAxis *axis, real (*scores)[ROWS_AT_ONCE]) {
     PACK dots[QUERIES_AT_ONCE][ROWS_AT_ONCE] = {0};
     PACK squares[ROWS_AT_ONCE] = {0};
     long whole = axis->gap.in == 1 ? axis->long_packs : 0;
@@ -35,8 +35,7 @@ INLINE void score_rows(global const IN *const *rows, global const f32 *query, in
     }
     EACH_ROW(i) {
         EACH_QUERY(q) {
-            scores[q][i] =
-                score_of(add_lanes(dots[q][i]), add_lanes(squares[i]), rows[i], query + q * width, axis);
+            scores[q][i] = score_of(add_lanes(dots[q][i]), add_lanes(squares[i]), rows[i], query + q * width, axis);
         }
     }
 }

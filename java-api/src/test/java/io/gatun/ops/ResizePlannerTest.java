@@ -30,6 +30,7 @@ import java.io.ObjectOutputStream;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
@@ -138,13 +139,17 @@ class ResizePlannerTest {
     }
 
     @Test
-    void aNewSizeNeedsNoNewKernel() {
+    void allSizesShareOneKernelOnACpuAndThreeOnAGpu() {
         for (Limits limits : List.of(GPU, CPU)) {
-            assertEquals(
-                    launch(Resize.linear(128, 128), f32(32, 256, 64, 64), limits)
-                            .kernel(),
-                    launch(Resize.nearest(3, 7).channelsLast(), f32(11, 5, 3), limits)
-                            .kernel());
+            long kernels = IntStream.range(1, 300)
+                    .boxed()
+                    .flatMap(size -> Stream.of(
+                            launch(Resize.linear(size, size), f32(32, 256, 64, 64), limits),
+                            launch(Resize.nearest(3, size).channelsLast(), f32(11, 5, 3), limits)))
+                    .map(Step.Launch::kernel)
+                    .distinct()
+                    .count();
+            assertEquals(limits.cooperative() ? 3 : 1, kernels);
         }
     }
 

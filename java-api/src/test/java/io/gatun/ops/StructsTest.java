@@ -34,7 +34,7 @@ class StructsTest {
             "Outcome",
             "Place",
             "Ring",
-"Run",
+            "Run",
             "Strand",
             "Tables",
             "Tensors",

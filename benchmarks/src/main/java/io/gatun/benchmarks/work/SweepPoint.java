@@ -41,7 +41,7 @@ public record SweepPoint(String label, Work work, int skew) {
             points.add(sized("resize", frames(DType.U8, nhwc), bytes, x -> new Work.Linear(x, nhwc, 487, 866)));
             for (DType dtype : List.of(DType.F32, DType.U8)) {
                 // A GPU changes its kernel above 4 taps down, which lies between the first two heights.
-                for (int[] size : new int[][] {{720, 640}, {640, 640}, {224, 224}}) {
+                for (int[] size : new int[][] {{730, 640}, {700, 640}, {360, 640}, {224, 224}}) {
                     points.add(shrink(frames(dtype, nhwc), bytes, nhwc, size[0], size[1]));
                 }
             }

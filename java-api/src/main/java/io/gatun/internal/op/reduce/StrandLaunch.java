@@ -220,7 +220,9 @@ final class StrandLaunch {
 
     private void shareOnGpu() {
         long sumBytes = (rows ? 1L : axis.width()) * reduction.real().byteSize();
-        int usual = limits.groupSize((int) Math.min(rows && normalizes && axis.aligned() ? GPU_NORMALIZE_GROUP : GPU_GROUP, limits.localBytes() / 2 / sumBytes));
+        int usual = limits.groupSize((int) Math.min(
+                rows && normalizes && axis.aligned() ? GPU_NORMALIZE_GROUP : GPU_GROUP,
+                limits.localBytes() / 2 / sumBytes));
         int largest = normalizes
                 ? limits.groupSize((int) Math.min(GPU_MAX_GROUP, limits.localBytes() / 2 / sumBytes))
                 : usual;

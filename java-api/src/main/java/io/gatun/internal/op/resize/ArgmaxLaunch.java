@@ -21,7 +21,7 @@ final class ArgmaxLaunch {
     /** {@code RUN} and the columns of {@code BLOCKS}, in the CPU shape. */
     private static final int CPU_RUN = 16;
 
-    private static final int CPU_STRIP = 128;
+    private static final int CPU_STRIP = 64;
 
     /** What a run costs a GPU before its first row, counted in rows. */
     private static final int RUN_OVERHEAD = 4;

@@ -31,7 +31,8 @@ final class ResizeLaunch {
     }
 
     void add() {
-        boolean plainSums = Math.max(parameters.rows().width(), parameters.columns().width()) <= MAX_PLAIN_TAPS;
+        boolean plainSums =
+                Math.max(parameters.rows().width(), parameters.columns().width()) <= MAX_PLAIN_TAPS;
         if (!plainSums || !(shape.limits.cooperative() ? new TiledLaunch(shape, plan).add() : addStrips())) {
             addGeneral();
         }
@@ -40,7 +41,8 @@ final class ResizeLaunch {
     /** Serves any taps and any strides. */
     private void addGeneral() {
         long count = parameters.target().layout().count();
-        if ((long) parameters.rows().width() * parameters.columns().width() > Math.max(MAX_DIRECT_TAPS, MAX_DIRECT_WORK / count)) {
+        if ((long) parameters.rows().width() * parameters.columns().width()
+                > Math.max(MAX_DIRECT_TAPS, MAX_DIRECT_WORK / count)) {
             new AxisPasses(parameters, shape.limits, plan).add();
             return;
         }
@@ -52,7 +54,8 @@ final class ResizeLaunch {
     private boolean addStrips() {
         Taps rows = parameters.rows();
         int cachedRows = Integer.highestOneBit(2 * rows.width() - 1);
-        int cachedBlocks = (int) (Math.min(shape.localReals, CPU_CACHE_BYTES / shape.realBytes) / cachedRows / ColumnBlocks.LANES);
+        int cachedBlocks =
+                (int) (Math.min(shape.localReals, CPU_CACHE_BYTES / shape.realBytes) / cachedRows / ColumnBlocks.LANES);
         if (cachedBlocks == 0 || shape.rowReach(parameters.in()) >= Integer.MAX_VALUE) {
             return false;
         }
@@ -73,7 +76,9 @@ final class ResizeLaunch {
         arguments.addAll(new ColumnBlocks(parameters.columns(), parameters.in(), shape.inner)
                 .addTo(plan, shape.columnWeights(), shape.isDouble));
         arguments.add(new Argument.Local((long) cachedRows * stripBlocks * ColumnBlocks.LANES * shape.realBytes));
-        shape.variant("cpu").flag("BLEND", shape.blend).launch(plan, Range.ofGroups(shape.planes * strips * bands, 1), arguments);
+        shape.variant("cpu")
+                .flag("BLEND", shape.blend)
+                .launch(plan, Range.ofGroups(shape.planes * strips * bands, 1), arguments);
         return true;
     }
 }

@@ -44,7 +44,8 @@ final class RowBands {
         return List.of(
                 Tables.longs(plan, lowest.length, band -> used.row(lowest[band]) * rowStride),
                 bands.spans(plan),
-                Tables.ints(plan, lowest.length * pitch, i -> (int) offset(i / pitch, Math.min(i % pitch, spans[i / pitch] - 1))),
+                Tables.ints(plan, lowest.length * pitch, i ->
+                        (int) offset(i / pitch, Math.min(i % pitch, spans[i / pitch] - 1))),
                 Argument.Value.ofInt(pitch));
     }
 

@@ -1,9 +1,9 @@
 package io.gatun.internal.op.resize;
 
-import java.util.stream.IntStream;
 import io.gatun.internal.op.resize.CoordinateMap.Position;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 
 /**
  * The table of one axis of any resize: output i is the sum over k below {@link #width} of {@code weight(i, k)} times input

@@ -83,7 +83,8 @@ final class TiledLaunch {
         if (!shape.blend || !rows.isRising() || reach > RowBands.MAX_OFFSET) {
             return false;
         }
-        int perItem = shape.elements >= BLEND_COLUMNS * BLEND_WIDTH ? BLEND_COLUMNS : shape.elements > BLEND_WIDTH ? 2 : 1;
+        int perItem =
+                shape.elements >= BLEND_COLUMNS * BLEND_WIDTH ? BLEND_COLUMNS : shape.elements > BLEND_WIDTH ? 2 : 1;
         int bytes = Math.min(shape.parameters.source().type().byteSize(), Float.BYTES);
         int width = Math.min(widthFor(Math.ceilDiv(shape.elements, perItem)), BLEND_WIDTH);
         int tiles = Math.ceilDiv(shape.elements, width * perItem);
@@ -108,9 +109,16 @@ final class TiledLaunch {
                 Math.min(shape.bandRowsToFill(groupsPerBand(tiles, width)), MAX_BAND_ROWS),
                 Math.min(tileRows, Math.max(TILE_ROWS, 3 * rows.width())));
         boolean quads = width % 4 == 0 && allowsQuads();
-        return launch(shape.variant("gpu"), false, bands, TILE_BATCH, tiles, width, () -> List.of(
-                Argument.Value.ofInt(quads ? 1 : 0),
-                new Argument.Local((long) bands.pitch(TILE_BATCH) * groupSize * shape.realBytes)));
+        return launch(
+                shape.variant("gpu"),
+                false,
+                bands,
+                TILE_BATCH,
+                tiles,
+                width,
+                () -> List.of(
+                        Argument.Value.ofInt(quads ? 1 : 0),
+                        new Argument.Local((long) bands.pitch(TILE_BATCH) * groupSize * shape.realBytes)));
     }
 
     private boolean addLines() {
@@ -123,18 +131,31 @@ final class TiledLaunch {
         int outputs = columns.outputs();
         Bands parts = new Bands(outputs, columns::first, columns.width(), outputs)
                 .within(Math.min(shape.localReals / band, Math.max(LINE_REALS, LINE_WINDOWS * window)) / inner);
-        return launch(shape.variant("shrink").define("BAND", band), false, bands, LINE_BATCH, parts.count(), groupSize, () -> List.of(
-                bands.weights(plan, bands.pitch(LINE_BATCH), shape.isDouble),
-                Argument.Value.ofInt(parts.size()),
-                parts.spans(plan),
-                Tables.reals(plan, shape.isDouble, outputs * columns.width(), i -> columns.weight(i % outputs, i / outputs)),
-                new Argument.Local((long) parts.widestSpan() * inner * band * shape.realBytes)));
+        return launch(
+                shape.variant("shrink").define("BAND", band),
+                false,
+                bands,
+                LINE_BATCH,
+                parts.count(),
+                groupSize,
+                () -> List.of(
+                        bands.weights(plan, bands.pitch(LINE_BATCH), shape.isDouble),
+                        Argument.Value.ofInt(parts.size()),
+                        parts.spans(plan),
+                        Tables.reals(
+                                plan,
+                                shape.isDouble,
+                                outputs * columns.width(),
+                                i -> columns.weight(i % outputs, i / outputs)),
+                        new Argument.Local((long) parts.widestSpan() * inner * band * shape.realBytes)));
     }
 
     /** Whether every fourth element of the output starts an aligned store of four. */
     private boolean allowsQuads() {
         Pictures out = shape.parameters.out();
-        long strides = out.batch().stride() | out.rows().stride() | (inner == 1 ? out.channels().stride() : 0);
+        long strides = out.batch().stride()
+                | out.rows().stride()
+                | (inner == 1 ? out.channels().stride() : 0);
         return shape.parameters.target().layout().aligned()
                 && !shape.isDouble
                 && shape.isRowDense()
@@ -152,11 +173,18 @@ final class TiledLaunch {
     /** Bands of up to {@code size} output rows that read at most {@code capacity} input rows. */
     private RowBands bandsOf(int size, long capacity) {
         Bands bands = new Bands(rows.outputs(), shape.used::first, rows.width(), size).within(capacity);
-        return new RowBands(rows, shape.used, bands, shape.parameters.in().rows().stride());
+        return new RowBands(
+                rows, shape.used, bands, shape.parameters.in().rows().stride());
     }
 
     private boolean launch(
-            Variant variant, boolean blend, RowBands tables, int batch, int tiles, int width, Supplier<List<Argument>> more) {
+            Variant variant,
+            boolean blend,
+            RowBands tables,
+            int batch,
+            int tiles,
+            int width,
+            Supplier<List<Argument>> more) {
         if (!tables.offsetsFit()) {
             return false;
         }
@@ -164,7 +192,9 @@ final class TiledLaunch {
         Struct tiling = new Struct("Tiling")
                 .put("tiles", divisor(tiles))
                 .put("bands", divisor(bands.count()))
-                .put("planes_per_picture", divisor(shape.parameters.in().channels().size() / inner))
+                .put(
+                        "planes_per_picture",
+                        divisor(shape.parameters.in().channels().size() / inner))
                 .put("inner", divisor(inner))
                 .put("band_rows", bands.size())
                 .put("width_bits", Integer.numberOfTrailingZeros(width));

@@ -53,7 +53,9 @@ final class ScanLaunch {
         this.queries = queries;
         this.limits = limits;
         boolean gpu = limits.cooperative();
-        batch = !gpu ? CPU_BATCH : queries == 1 ? 1 : limits.groupSize(queries <= GPU_BATCH / 2 ? GPU_BATCH / 2 : GPU_BATCH);
+        batch = !gpu
+                ? CPU_BATCH
+                : queries == 1 ? 1 : limits.groupSize(queries <= GPU_BATCH / 2 ? GPU_BATCH / 2 : GPU_BATCH);
         batches = Math.ceilDiv(queries, batch);
         long groups = gpu ? (long) limits.computeUnits() * GROUPS_PER_UNIT / (batch > 1 ? 2 : 1) : CPU_GROUPS;
         long worthwhile = Math.min(
@@ -90,7 +92,7 @@ final class ScanLaunch {
         if (gpu) {
             variant.define("V", axis.width())
                     .flag("ALIGNED", axis.aligned())
-.flag("NARROW_INDEX", narrow)
+                    .flag("NARROW_INDEX", narrow)
                     .define("BATCH", batch)
                     .define("TEAM", team(axis));
         }
@@ -102,7 +104,8 @@ final class ScanLaunch {
                         denseQueries,
                         new Argument.Operand(mask == null ? 0 : 2),
                         keys,
-                        plan.value(geometry, false), plan.value(axis.struct(), narrow)));
+                        plan.value(geometry, false),
+                        plan.value(axis.struct(), narrow)));
         return keys;
     }
 
