@@ -37,6 +37,7 @@ import org.junit.jupiter.params.provider.FieldSource;
 class BatchTest {
     static final List<Preprocess> RECIPES = List.of(
             Preprocess.clip(),
+            Preprocess.yolo(32, 32),
             Preprocess.centerCrop(90, 21, 17).toBgr().dtype(DType.F16),
             Preprocess.centerCrop(70, 9, 30).anchor(Anchor.TOP_LEFT).filter(Resize.Method.TORCHVISION_BICUBIC),
             Preprocess.letterbox(32, 48).channelsLast().dtype(DType.U8),
