@@ -1,5 +1,6 @@
 /* Stands for a loader that reads a folder of its own, for the driver that it finds there, for the LLVM that the driver
  * needs or the compiler that it opens late, and for a profiler that has nothing to do with them. ROLE says which. */
+#include <CL/cl.h>
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -41,11 +42,11 @@ static bool open_and_call(const char *library, const char *function) {
 #endif
 
 #ifdef IS_mock_loader
-int clGetPlatformIDs(unsigned room, void *platforms, unsigned *count) {
-    (void)room;
+cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms) {
+    (void)num_entries;
     (void)platforms;
     require(open_and_call("libmock_driver.so", "mock_start"), "the driver to start");
-    *count = 0;
+    *num_platforms = 0;
     return 0;
 }
 #endif

@@ -54,8 +54,10 @@ static bool is_llvm(const loaded *library) {
     return is_named(library, names);
 }
 
+/* Gatun is among them: with its own dlsym redirected, the replacement would call itself. */
 static bool is_runtime(const loaded *library) {
-    static const char *const names[] = {"libjvm.so", "libjsig.so", "libc.so", "libpthread.so", "ld-", NULL};
+    static const char *const names[] = {"libgatun.so",   "libjvm.so", "libjsig.so", "libc.so",
+                                        "libpthread.so", "ld-",       NULL};
     return is_named(library, names);
 }
 
