@@ -97,7 +97,7 @@ class SearchTest {
         long[] rows = new long[300];
         float[] scores = new float[rows.length];
         for (int rank = 0; rank < rows.length; rank++) {
-            rows[rank] = count - 1 - rank;
+            rows[rank] = count - 1L - rank;
             scores[rank] = count - 1 - rank;
         }
         expect(shape, rising, new float[] {1, 0, 0, 0}, Search.dot(rows.length), rows, scores);
