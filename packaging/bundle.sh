@@ -12,7 +12,8 @@ need_jdk
 
 bundle=target/bundle.part
 rm -rf target/bundle $bundle
-packaging/release.sh --quiet -Dmaven.clean.skip -Dmaven.install.skip
+# The native code is built where the release does not clean, so that a second run compiles only what has changed.
+packaging/release.sh --quiet -Dmaven.install.skip -Dgatun.nativeBuild="$root/target/bundle-native"
 maven --quiet -pl conformance -am package -DskipTests -Dnative.target=gatun
 # shellcheck disable=SC2016 # The property is Maven's.
 maven --quiet --non-recursive dependency:copy -DoutputDirectory=$bundle \
