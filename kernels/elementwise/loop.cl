@@ -4,7 +4,7 @@
  * On a GPU each work-item does one pack. On a CPU each does `tiles_per_item` tiles of `tile_packs` packs. */
 #pragma once
 
-#include "lib/memory.cl"
+#include "lib/bypass.cl"
 #include "lib/walk.cl"
 
 typedef struct {
@@ -14,6 +14,7 @@ typedef struct {
     Offsets column;
     PackedAxis axis;
     Walk rows;
+    Index uncached; /* whether a CPU should store past its caches */
 } ElementwiseGeometry;
 
 /* A kernel names those that it has. */
@@ -66,8 +67,18 @@ INLINE void compute_all(Tensors tensors, const ElementwiseGeometry *g) {
         /* The usual case has a loop of its own, in which the compiler knows the gaps. */
         if (g->axis.gap.in == 1 && g->axis.gap.out == 1) {
             Offsets gap = {1, 1, g->axis.gap.aux, g->axis.gap.scratch};
+            global OUT *to = tensors.out + at.out;
+            bool bypasses = g->uncached && can_bypass(to) && (global void *)to != tensors.in + at.in;
             for (Index whole = min(end, g->axis.long_packs); pack < whole; pack++) {
-                compute_pack(tensors, at, gap, V);
+                PREFETCH((global const uchar *)(tensors.in + at.in) + PREFETCH_BYTES);
+                if (tensors.aux != 0) {
+                    PREFETCH((global const uchar *)(tensors.aux + at.aux) + PREFETCH_BYTES);
+                }
+                if (bypasses) {
+                    write_past_cache(compute(tensors, at, gap, V), tensors.out + at.out);
+                } else {
+                    compute_pack(tensors, at, gap, V);
+                }
                 at = advance(at, gap, V);
             }
         }
@@ -75,6 +86,9 @@ INLINE void compute_all(Tensors tensors, const ElementwiseGeometry *g) {
             compute_pack(tensors, at, g->axis.gap, count_of(&g->axis, pack));
             at = advance(at, g->axis.step, 1);
         }
+    }
+    if (g->uncached) {
+        END_BYPASS();
     }
 #endif
 }

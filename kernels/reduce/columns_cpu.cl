@@ -9,28 +9,8 @@
 #define MAX_TILE_PACKS 256
 #define BLOCK 4 /* more would crowd the first cache */
 
+#include "lib/bypass.cl"
 #include "reduce/strands.cl"
-
-/* A normalise reads its whole tile and then writes it, so reads and writes overlap less than in a copy. It makes that
- * up by not fetching the output's old contents, if the output is too large to stay in the cache anyway. */
-#if defined(__x86_64__)
-#define CAN_BYPASS_CACHE 1
-#define END_BYPASS() __builtin_ia32_sfence()
-#else
-#define CAN_BYPASS_CACHE 0
-#define END_BYPASS()
-#endif
-
-INLINE void write_past_cache(PACK pack, global OUT *p) {
-    union {
-        PACK_BITS(OUT) bits;
-        uint4 words[sizeof(PACK_BITS(OUT)) / sizeof(uint4)];
-    } parts = {NARROW(OUT, pack)};
-#pragma unroll
-    for (int i = 0; i < sizeof parts / sizeof(uint4); i++) {
-        __builtin_nontemporal_store(parts.words[i], (global uint4 *)p + i);
-    }
-}
 
 INLINE Strand pack_of(Strand strand, int pack) {
     strand.at = advance(strand.at, strand.gap, pack * V);
@@ -163,7 +143,7 @@ INLINE void reduce_neighbours(Strand tile, int packs, real count, bool uncached,
     for (long step = 0; KIND == NORMALIZE && step < tile.steps; step++) {
         Strand strand = tile;
         global OUT *to = tile.out + tile.at.out + step * tile.step.out;
-        bool bypasses = uncached && tile.gap.out == 1 && (ulong)to % 16 == 0;
+        bool bypasses = uncached && tile.gap.out == 1 && can_bypass(to);
         for (int pack = 0; pack < packs; pack++, strand = pack_of(strand, 1)) {
             Outcome factors = {sums[pack], errors[pack]};
             PREFETCH(strand.in + strand.at.in + (step + 1) * strand.step.in);

@@ -6,6 +6,7 @@
 #define SPLAT 0
 #define NESTED 0
 
+#include "lib/bypass.cl"
 #include "reduce/strands.cl"
 
 INLINE void prefetch_ahead(const Strand *strand, long step) {
@@ -46,7 +47,7 @@ INLINE real sum_row(const Strand *strand) {
     return fold(sum + rest);
 }
 
-INLINE void reduce_row(const Strand *strand, const Constants *c) {
+INLINE void reduce_row(const Strand *strand, bool uncached, const Constants *c) {
     real sum = sum_row(strand);
     real scale = 1;
     if (!is_safe(sum, c)) {
@@ -58,10 +59,17 @@ INLINE void reduce_row(const Strand *strand, const Constants *c) {
         return;
     }
     long whole = quotient(strand->count, V);
+    global OUT *to = strand->out + strand->at.out;
+    bool bypasses = uncached && can_bypass(to) && whole == strand->steps;
     for (long step = 0; step < whole; step++) {
         /* Memory would otherwise stand idle until the next row starts. */
         prefetch_ahead(strand, step + whole);
-        write_normalized(strand, step, V, fetch(strand, step, V), factors);
+        PACK x = fetch(strand, step, V);
+        if (bypasses) {
+            write_past_cache(normalized(strand, at_step(strand, step), V, x, factors), to + step * V);
+        } else {
+            write_normalized(strand, step, V, x, factors);
+        }
     }
     if (whole < strand->steps) {
         int count = strand->count - whole * V;
@@ -72,6 +80,8 @@ INLINE void reduce_row(const Strand *strand, const Constants *c) {
 KERNEL reduce_rows_cpu(TENSOR_PARAMETERS, Constants c, StrandGeometry g) {
     long row = get_global_id(0) * g.units_per_group;
     long end = min(row + g.units_per_group, g.units);
+    /* In place, the output has just been read into the cache. */
+    bool uncached = KIND == NORMALIZE && g.uncached && g.step.out == 1 && (global void *)(out + out_offset) != in + in_offset;
     while (row < end) {
         Strand strand = strand_of(TENSORS, &g, 0, row, 0, 0, 0);
         strand.gap.in = 1;
@@ -79,8 +89,11 @@ KERNEL reduce_rows_cpu(TENSOR_PARAMETERS, Constants c, StrandGeometry g) {
         /* Rows along the innermost dimension are found by adding. */
         long run_end = min((quotient(row, g.rows.size[0]) + 1) * g.rows.size[0], end);
         for (; row < run_end; row++) {
-            reduce_row(&strand, &c);
+            reduce_row(&strand, uncached, &c);
             strand.at = advance(strand.at, g.rows.stride[0], 1);
         }
+    }
+    if (uncached) {
+        END_BYPASS();
     }
 }

@@ -3,10 +3,12 @@
  *
  * Strips run fastest, then bands, then planes. */
 
+#include "lib/bypass.cl"
 #include "resize/blocks.cl"
 
 typedef struct {
     long strips, bands, band_rows, strip_blocks;
+    long uncached; /* whether to store past the caches */
 } Strips;
 
 #define CACHED(p) UNALIGNED(local, PACK, p)
@@ -39,15 +41,21 @@ static inline real sum_down(ResizeGeometry g, Ring ring, int first, global const
 
 /* Writes 8 or more neighbours, the last vector overlapping. Returns whether they need no second look. */
 static inline bool write_dense(ResizeGeometry g, Ring ring, int first, global const real *weights, long count,
-                               global OUT *to) {
+                               bool uncached, global OUT *to) {
     if (BLEND && weights[0] != 0 && weights[1] != 0) {
         local const real *upper = cached(ring, first);
         local const real *lower = cached(ring, first + 1);
         PACK above = weights[0];
         PACK below = weights[1];
+        bool bypasses = uncached && can_bypass(to);
         for (long next = 0; next < count; next += 8) {
             long at = min(next, count - 8);
-            STORE_PACK(OUT, fma(below, CACHED(lower + at), above * CACHED(upper + at)), to + at);
+            PACK sum = fma(below, CACHED(lower + at), above * CACHED(upper + at));
+            if (bypasses) {
+                write_past_cache(sum, to + at);
+            } else {
+                STORE_PACK(OUT, sum, to + at);
+            }
         }
         return true;
     }
@@ -105,12 +113,15 @@ KERNEL resize_cpu(RESIZE_PARAMETERS, Strips tiling, int cached_rows, int dense, 
         held = first;
         global const real *weights = row_weights + y * WEIGHTS(g.row_taps);
         global OUT *row = out + y * g.out_row;
-        if (dense && count >= 8 && write_dense(g, ring, first, weights, count, row + left)) {
+        if (dense && count >= 8 && write_dense(g, ring, first, weights, count, tiling.uncached, row + left)) {
             continue;
         }
         for (long at = 0; at < count; at++) {
             real value = in_range(sum_down(g, ring, first, weights, at), g, TABLES, in, y, left + at);
             STORE(OUT, value, row + (dense ? left + at : element_offset(g, left + at)));
         }
+    }
+    if (tiling.uncached) {
+        END_BYPASS();
     }
 }

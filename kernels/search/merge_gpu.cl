@@ -5,6 +5,11 @@
 
 DEFINE_RANKING(local)
 
+INLINE Key key_at(global const Key *lists, uint count, uint k, uint turn) {
+    uint rank = turn / count;
+    return rank < k ? lists[(turn - rank * count) * 2 * k + rank] : 0;
+}
+
 /* `best` has room for 2k keys, as the lists have. */
 KERNEL search_merge_gpu(MATCH_PARAMETERS, local Key *best) {
     local Key fresh[GROUP_SIZE];
@@ -24,9 +29,10 @@ KERNEL search_merge_gpu(MATCH_PARAMETERS, local Key *best) {
     }
     uint ranked = 0;
     int start = 0;
+    Key coming = key_at(lists, count_of_lists, k, me);
     for (int next = 0, end = count_of_lists; next < end; next += GROUP_SIZE) {
-        int rank = (next + me) / count_of_lists;
-        Key key = rank < k ? lists[(next + me - rank * count_of_lists) * 2 * k + rank] : 0;
+        Key key = coming;
+        coming = key_at(lists, count_of_lists, k, next + GROUP_SIZE + me);
         barrier(CLK_LOCAL_MEM_FENCE);
         if (key > worst) {
             fresh[atomic_inc(&found) - ranked] = key;

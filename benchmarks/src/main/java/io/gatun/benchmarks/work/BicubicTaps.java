@@ -5,7 +5,7 @@ import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
-/** The source positions and weights of one output position, when Pillow shrinks a picture bicubically. */
+/** The source positions and weights of one output position, when Pillow resizes a picture bicubically. */
 final class BicubicTaps {
     private static final int FRACTION_BITS = 22;
 
@@ -16,10 +16,11 @@ final class BicubicTaps {
     BicubicTaps(int position, int source, int resized) {
         double step = (double) source / resized;
         double centre = (position + 0.5) * step;
-        from = Math.max((int) (centre - 2 * step + 0.5), 0);
-        to = Math.min((int) (centre + 2 * step + 0.5), source);
+        double widening = Math.max(step, 1);
+        from = Math.max((int) (centre - 2 * widening + 0.5), 0);
+        to = Math.min((int) (centre + 2 * widening + 0.5), source);
         weights = IntStream.range(from, to)
-                .mapToDouble(tap -> cubic(Math.abs(tap + 0.5 - centre) / step))
+                .mapToDouble(tap -> cubic(Math.abs(tap + 0.5 - centre) / widening))
                 .toArray();
     }
 

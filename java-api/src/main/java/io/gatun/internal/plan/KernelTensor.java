@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A tensor that a kernel reads or writes, be it an operand or scratch memory, with its pointer and offset. */
 public record KernelTensor(Layout layout, List<Argument> arguments) {
+    private static final long CPU_CACHE_BYTES = 16 << 20;
+
     public static KernelTensor operand(int index, Layout layout) {
         return new KernelTensor(layout, List.of(new Argument.Operand(index)));
     }
@@ -26,6 +28,11 @@ public record KernelTensor(Layout layout, List<Argument> arguments) {
             narrow &= port == null || port.layout.spanBytes() / port.type().byteSize() < (1 << 30);
         }
         return narrow;
+    }
+
+    /** Whether it is too large to stay in a CPU's cache, so that stores may as well pass that. */
+    public boolean outgrowsCache() {
+        return layout.spanBytes() >= CPU_CACHE_BYTES;
     }
 
     public DType type() {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record Elementwise(KernelTensor in, @Nullable KernelTensor aux, KernelTensor out) {
     private static final int GPU_GROUP = 256;
     private static final long GPU_SHORT_DIMENSION = 256;
+    private static final long CPU_LONG_ROW = 1024;
     private static final long CPU_PACKS_PER_ITEM = 4096;
 
     /** Runs over the output's shape, to which the inputs are broadcast. */
@@ -72,7 +73,8 @@ public record Elementwise(KernelTensor in, @Nullable KernelTensor aux, KernelTen
                 .put("columns", columns.size())
                 .put("column", columns.offsets())
                 .put("axis", axis.struct())
-                .put("rows", Dim.walk(rows));
+                .put("rows", Dim.walk(rows))
+.put("uncached", out.outgrowsCache() && inner.size() >= CPU_LONG_ROW ? 1 : 0);
         arguments.add(plan.value(geometry, narrow));
         if (limits.cooperative()) {
             variant.define("V", axis.width())

@@ -41,7 +41,6 @@ final class StrandLaunch {
 
     private static final long CPU_ELEMENTS_PER_ITEM = 1 << 15;
     private static final long CPU_ITEMS_PER_UNIT = 2;
-    private static final long CPU_UNCACHED_BYTES = 16 << 20;
     private static final long CPU_TILE_PACKS = 256;
     private static final long CPU_LEAST_TILE_PACKS = 8;
     private static final long CPU_MAX_SHUFFLED_LENGTH = 4;
@@ -161,7 +160,7 @@ final class StrandLaunch {
                 .put("axis", axis.struct())
                 .put("rows", Dim.walk(walk))
                 .put("mask_bytes", aux == null ? 0 : aux.type().byteSize())
-                .put("uncached", target.layout().spanBytes() >= CPU_UNCACHED_BYTES ? 1 : 0);
+                .put("uncached", target.outgrowsCache() ? 1 : 0);
     }
 
     /** Dense rows of 2 to 4 are twice as fast with a variant for their length, so the common cases have one. */

@@ -23,7 +23,7 @@ final class TiledLaunch {
     private static final int BLEND_WIDTH = 32;
     private static final int BLEND_GROUP_SIZE = 64;
 
-    /** The sums across whose loads it has in flight together; twice as many of bytes. */
+    /** The sums across whose loads it has in flight together; twice as many of bytes, and half of doubles. */
     private static final int BLEND_SUMS = 8;
 
     /** The bytes of the elements that it reads and writes in one band. Short bands keep a GPU's accesses close together. */
@@ -84,8 +84,8 @@ final class TiledLaunch {
             return false;
         }
         int perItem =
-                shape.elements >= BLEND_COLUMNS * BLEND_WIDTH ? BLEND_COLUMNS : shape.elements > BLEND_WIDTH ? 2 : 1;
-        int bytes = Math.min(shape.parameters.source().type().byteSize(), Float.BYTES);
+                !shape.isDouble && shape.elements >= BLEND_COLUMNS * BLEND_WIDTH ? BLEND_COLUMNS : shape.elements > BLEND_WIDTH ? 2 : 1;
+        int bytes = shape.parameters.source().type().byteSize();
         int width = Math.min(widthFor(Math.ceilDiv(shape.elements, perItem)), BLEND_WIDTH);
         int tiles = Math.ceilDiv(shape.elements, width * perItem);
         RowBands bands = bandsOf(
@@ -94,7 +94,7 @@ final class TiledLaunch {
         Variant variant = shape.variant("blend")
                 .define("COLUMNS", perItem)
                 .flag("QUADS", perItem == 4 && bytes < Float.BYTES && allowsQuads());
-        int batch = BLEND_SUMS / perItem * (bytes == 1 ? 2 : 1);
+        int batch = (bytes == 1 ? 2 * BLEND_SUMS : shape.isDouble ? BLEND_SUMS / 2 : BLEND_SUMS) / perItem;
         return launch(variant, true, bands, batch, tiles, width, () -> List.of(bands.blends(plan, shape.isDouble)));
     }
 
