@@ -81,7 +81,8 @@ KERNEL reduce_rows_cpu(TENSOR_PARAMETERS, Constants c, StrandGeometry g) {
     long row = get_global_id(0) * g.units_per_group;
     long end = min(row + g.units_per_group, g.units);
     /* In place, the output has just been read into the cache. */
-    bool uncached = KIND == NORMALIZE && g.uncached && g.step.out == 1 && (global void *)(out + out_offset) != in + in_offset;
+    bool uncached =
+        KIND == NORMALIZE && g.uncached && g.step.out == 1 && (global void *)(out + out_offset) != in + in_offset;
     while (row < end) {
         Strand strand = strand_of(TENSORS, &g, 0, row, 0, 0, 0);
         strand.gap.in = 1;

@@ -52,8 +52,35 @@ public record SweepPoint(String label, Work work, int skew) {
             points.add(shrink(f32("tall", 0, 0, FREE, 1, 4000, 1000), bytes, false, side, side));
             points.add(shrink(f32("wide-nhwc", 0, 0, FREE, 300, 4000, 3), bytes, true, side, side));
         }
+        addThresholds(points, bytes);
         points.removeIf(point -> !withF64 && point.work.output().dtype() == DType.F64);
         return points;
+    }
+
+    /** Both sides of the sizes at which a planner changes its kernel, where the points above do not have them. */
+    private static void addThresholds(List<SweepPoint> points, long bytes) {
+        List<Pattern> reductions = new ArrayList<>();
+        for (long length : new long[] {9, 128, 132, 255, 32768, 32772}) {
+            reductions.add(f32("threshold-rows", 1, 2, FREE, length));
+        }
+        for (long inner : new long[] {31, 32}) {
+            reductions.add(f32("threshold-middle", 1, 2, FREE, 20, inner));
+        }
+        for (long length : new long[] {512, 513}) {
+            reductions.add(f32("threshold-channels", 1, 2, FREE, length, 1024));
+        }
+        for (Kind kind : List.of(Kind.MEAN, Kind.NORMALIZE)) {
+            for (Pattern pattern : reductions) {
+                points.add(sized(kind.name(), pattern, bytes, x -> new Work.Reduce(kind, x, pattern.from, pattern.to)));
+            }
+        }
+        for (int width : new int[] {32, 33, 127, 128}) {
+            Pattern pattern = f32("threshold-to-" + width, 0, 0, FREE, 16, 48, 48);
+            points.add(sized("resize", pattern, bytes, x -> new Work.Linear(x, false, 64, width)));
+        }
+        for (long width : new long[] {255, 256}) {
+            points.add(shrink(f32("threshold", 0, 0, FREE, 3, 256, width), bytes, false, 64, 64));
+        }
     }
 
     private static Pattern frames(DType dtype, boolean nhwc) {

@@ -74,7 +74,7 @@ public record Elementwise(KernelTensor in, @Nullable KernelTensor aux, KernelTen
                 .put("column", columns.offsets())
                 .put("axis", axis.struct())
                 .put("rows", Dim.walk(rows))
-.put("uncached", out.outgrowsCache() && inner.size() >= CPU_LONG_ROW ? 1 : 0);
+                .put("uncached", out.outgrowsCache() && inner.size() >= CPU_LONG_ROW ? 1 : 0);
         arguments.add(plan.value(geometry, narrow));
         if (limits.cooperative()) {
             variant.define("V", axis.width())

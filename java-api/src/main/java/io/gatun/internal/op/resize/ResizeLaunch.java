@@ -69,7 +69,9 @@ final class ResizeLaunch {
                 .put("bands", bands)
                 .put("band_rows", bandRows)
                 .put("strip_blocks", stripBlocks)
-.put("uncached", parameters.target().outgrowsCache() && shape.elements % ColumnBlocks.LANES == 0 ? 1 : 0);
+                .put(
+                        "uncached",
+                        parameters.target().outgrowsCache() && shape.elements % ColumnBlocks.LANES == 0 ? 1 : 0);
         List<Argument> arguments = parameters.arguments(shape.used, shape.inner, shape.blend, plan);
         arguments.add(plan.value(tiling, false));
         arguments.add(Argument.Value.ofInt(cachedRows));

@@ -83,8 +83,9 @@ final class TiledLaunch {
         if (!shape.blend || !rows.isRising() || reach > RowBands.MAX_OFFSET) {
             return false;
         }
-        int perItem =
-                !shape.isDouble && shape.elements >= BLEND_COLUMNS * BLEND_WIDTH ? BLEND_COLUMNS : shape.elements > BLEND_WIDTH ? 2 : 1;
+        int perItem = !shape.isDouble && shape.elements >= BLEND_COLUMNS * BLEND_WIDTH
+                ? BLEND_COLUMNS
+                : shape.elements > BLEND_WIDTH ? 2 : 1;
         int bytes = shape.parameters.source().type().byteSize();
         int width = Math.min(widthFor(Math.ceilDiv(shape.elements, perItem)), BLEND_WIDTH);
         int tiles = Math.ceilDiv(shape.elements, width * perItem);
