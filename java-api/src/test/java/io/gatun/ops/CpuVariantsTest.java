@@ -11,8 +11,8 @@ import io.gatun.internal.op.reduce.PoolPlanner;
 import io.gatun.internal.op.reduce.Reduction.Kind;
 import io.gatun.internal.op.resize.ArgmaxPlanner;
 import io.gatun.internal.plan.Checks;
+import io.gatun.internal.plan.Launch;
 import io.gatun.internal.plan.Layout;
-import io.gatun.internal.plan.Step;
 import io.gatun.testing.KernelShape;
 import io.gatun.testing.Sample;
 import java.io.IOException;
@@ -154,7 +154,7 @@ class CpuVariantsTest {
     /** Spells each as its line does, after the name of its folder. */
     private static List<String> variants(Job job, int threads) {
         return job.launches(Job.cpu(threads)).stream()
-                .map(Step.Launch::kernel)
+                .map(Launch::kernel)
                 .map(kernel ->
                         kernel.file() + " " + kernel.name() + kernel.options().replace(" -D", " "))
                 .toList();

@@ -9,11 +9,11 @@ import io.gatun.internal.op.reduce.PoolPlanner;
 import io.gatun.internal.op.reduce.ReducePlanner;
 import io.gatun.internal.op.reduce.Reduction.Kind;
 import io.gatun.internal.op.resize.ArgmaxPlanner;
+import io.gatun.internal.plan.Launch;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Planner;
-import io.gatun.internal.plan.Step;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -76,11 +76,8 @@ record Job(Planner planner, List<Layout> inputs, Layout out) {
         return plan;
     }
 
-    List<Step.Launch> launches(Limits limits) {
-        return plan(limits).build().steps().stream()
-                .filter(Step.Launch.class::isInstance)
-                .map(Step.Launch.class::cast)
-                .toList();
+    List<Launch> launches(Limits limits) {
+        return plan(limits).build().steps();
     }
 
     private static Job randomJob(Random random) {

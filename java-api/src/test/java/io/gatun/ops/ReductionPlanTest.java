@@ -10,10 +10,10 @@ import io.gatun.DType;
 import io.gatun.internal.op.reduce.Reduction;
 import io.gatun.internal.plan.Checks;
 import io.gatun.internal.plan.KernelSpec;
+import io.gatun.internal.plan.Launch;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
-import io.gatun.internal.plan.Step;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -91,7 +91,7 @@ class ReductionPlanTest {
         Limits small = new Limits(true, 4, 96, 4 << 10, false);
         for (long[][] path : ReductionPropertyTest.PATHS) {
             Job job = Job.reduce(NORMALIZE, Layout.dense(DType.F32, path[0]), ReductionCase.axes(path[1]));
-            for (Step.Launch launch : job.launches(small)) {
+            for (Launch launch : job.launches(small)) {
                 assertTrue(launch.range().groupX() <= 96, launch::toString);
             }
         }

@@ -12,11 +12,11 @@ import io.gatun.internal.op.preprocess.FixedLaunches;
 import io.gatun.internal.op.resize.Pictures;
 import io.gatun.internal.op.resize.Taps;
 import io.gatun.internal.plan.Argument;
+import io.gatun.internal.plan.Launch;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Planner;
-import io.gatun.internal.plan.Step;
 import io.gatun.internal.plan.Struct;
 import io.gatun.ops.Preprocess.Placement;
 import io.gatun.ops.Resize.Coordinates;
@@ -146,7 +146,7 @@ class ResizePlannerTest {
                     .flatMap(size -> Stream.of(
                             launch(Resize.linear(size, size), f32(32, 256, 64, 64), limits),
                             launch(Resize.nearest(3, size).channelsLast(), f32(11, 5, 3), limits)))
-                    .map(Step.Launch::kernel)
+                    .map(Launch::kernel)
                     .distinct()
                     .count();
             assertEquals(limits.cooperative() ? 3 : 1, kernels);
@@ -159,7 +159,7 @@ class ResizePlannerTest {
             for (int size : new int[] {1, 7, 30, 200, 999, 5000}) {
                 for (long channels : new long[] {1, 3, 700}) {
                     Resize resize = Resize.cubic(size, size).antialias().channelsLast();
-                    for (Step.Launch launch :
+                    for (Launch launch :
                             Job.resize(resize, f32(1000, 1000, channels)).launches(limits)) {
                         assertTrue(launch.range().groupX() <= limits.maxGroupSize());
                         assertTrue(launch.arguments().stream()
@@ -270,7 +270,7 @@ class ResizePlannerTest {
     @Test
     void preprocessTakesTwoLaunchesForAllThePicturesThatOneTakes() {
         for (int count : new int[] {1, 32, 33, 500}) {
-            List<Step> steps = plan(Preprocess.clip().planner, Collections.nCopies(count, u8(48, 64, 3)), GPU)
+            List<Launch> steps = plan(Preprocess.clip().planner, Collections.nCopies(count, u8(48, 64, 3)), GPU)
                     .steps();
             assertEquals(2 * Math.ceilDiv(count, FixedLaunches.SOURCES), steps.size());
         }
@@ -318,10 +318,10 @@ class ResizePlannerTest {
         assertTrue(message.contains(cause), message);
     }
 
-    private static Step.Launch launch(Resize resize, Layout in, Limits limits) {
-        List<Step> steps = plan(resize, in, limits).steps();
+    private static Launch launch(Resize resize, Layout in, Limits limits) {
+        List<Launch> steps = plan(resize, in, limits).steps();
         assertEquals(1, steps.size());
-        return (Step.Launch) steps.getFirst();
+        return steps.getFirst();
     }
 
     private static Plan plan(Resize resize, Layout in, Limits limits) {

@@ -14,6 +14,7 @@ import io.gatun.Context;
 import io.gatun.DType;
 import io.gatun.Tensor;
 import io.gatun.internal.plan.Checks;
+import io.gatun.internal.plan.Launch;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.testing.KernelShape;
@@ -113,6 +114,23 @@ class SearchTest {
                         Search.cosine(k), Layout.dense(DType.F16, 1 << 20, 768), Layout.dense(DType.F16, 8, 768));
                 long scratch = job.plan(limits).build().scratchBytes().stream().reduce(0L, Long::sum);
                 assertTrue(scratch < 0.51 * 8 * Float.BYTES * (1 << 20), scratch + " bytes for k = " + k);
+            }
+        }
+    }
+
+    @Test
+    void aGroupsSumsAndKeysFitIntoLocalMemory() {
+        for (long localBytes : new long[] {16 << 10, 32 << 10, 48 << 10}) {
+            for (int queries : new int[] {1, 4, 8}) {
+                Job job = Job.search(
+                        Search.cosine(5), Layout.dense(DType.F32, 70, 7), Layout.dense(DType.F32, queries, 7));
+                Launch scan = job.launches(new Limits(true, 132, 1024, localBytes, true))
+                        .get(2);
+                assertEquals("search_gpu", scan.kernel().name());
+                // The arrays of gpu.cl, for teams of 8.
+                long tile = scan.range().groupX() / 2;
+                long bytes = (queries + 1) * tile * 9 * Float.BYTES + queries * (tile * Long.BYTES + 12);
+                assertTrue(bytes <= localBytes, scan + " takes " + bytes);
             }
         }
     }

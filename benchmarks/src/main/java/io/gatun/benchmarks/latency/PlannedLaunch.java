@@ -7,10 +7,10 @@ import io.gatun.internal.driver.DeviceList;
 import io.gatun.internal.op.reduce.AxisList;
 import io.gatun.internal.op.reduce.NormalizePlanner;
 import io.gatun.internal.plan.Argument;
+import io.gatun.internal.plan.Launch;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Range;
-import io.gatun.internal.plan.Step;
 import io.gatun.internal.program.KernelBuilder;
 import io.gatun.internal.program.Sources;
 import io.gatun.internal.runtime.Settings;
@@ -38,10 +38,11 @@ public record PlannedLaunch(
                 .orElseThrow();
         new NormalizePlanner(AxisList.of(-1), 0, 0)
                 .plan(List.of(row), row, Settings.of(info).limits(), plan);
-        List<Step> steps = plan.build().steps();
-        if (steps.size() != 1 || !(steps.getFirst() instanceof Step.Launch launch)) {
+        List<Launch> steps = plan.build().steps();
+        if (steps.size() != 1) {
             throw new IllegalStateException("a small normalise takes the steps " + steps + "; expected one launch");
         }
+        Launch launch = steps.getFirst();
         Range range = launch.range();
         return new PlannedLaunch(
                 Sources.of(launch.kernel()),

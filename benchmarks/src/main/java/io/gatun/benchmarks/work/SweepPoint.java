@@ -78,8 +78,8 @@ public record SweepPoint(String label, Work work, int skew) {
             Pattern pattern = f32("threshold-to-" + width, 0, 0, FREE, 16, 48, 48);
             points.add(sized("resize", pattern, bytes, x -> new Work.Linear(x, false, 64, width)));
         }
-        for (long width : new long[] {255, 256}) {
-            points.add(shrink(f32("threshold", 0, 0, FREE, 3, 256, width), bytes, false, 64, 64));
+        for (long width : new long[] {47, 48}) {
+            points.add(shrink(f32("threshold", 0, 0, FREE, 3, 48, width), bytes, false, 12, 12));
         }
     }
 

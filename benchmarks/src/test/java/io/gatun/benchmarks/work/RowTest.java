@@ -10,7 +10,8 @@ import org.junit.jupiter.api.Test;
 class RowTest {
     @Test
     void elevenRowsAreAveragedWithoutPreprocess() {
-        List<Row> averaged = Arrays.stream(Row.values()).filter(Row::isMemoryBound).toList();
+        List<Row> averaged =
+                Arrays.stream(Row.values()).filter(Row::isMemoryBound).toList();
         assertEquals(11, averaged.size());
         assertEquals(List.of(Row.HYPOT, Row.POOL), List.of(averaged.getFirst(), averaged.getLast()));
         assertEquals(Row.NORMALIZE_ROWS_F16, Row.named("normalize-rows-f16"));

@@ -11,12 +11,12 @@ import java.util.List;
  * @param joinsInputs whether wrapped inputs that overlap may be passed as one piece of memory, at any alignment
  */
 public record Plan(
-        List<Step> steps, List<Long> scratchBytes, List<ByteBuffer> tables, boolean inPlace, boolean joinsInputs) {
+        List<Launch> steps, List<Long> scratchBytes, List<ByteBuffer> tables, boolean inPlace, boolean joinsInputs) {
     /** Whether a wrapped operand must be copied to a buffer, to be aligned for a user's kernel. */
     public boolean needsBuffer(Layout layout) {
-        for (Step step : steps) {
+        for (Launch launch : steps) {
             // On PoCL a float4 pointer crashes below this alignment.
-            if (step instanceof Step.Launch launch && launch.kernel().isUsers() && !layout.aligned()) {
+            if (launch.kernel().isUsers() && !layout.aligned()) {
                 return true;
             }
         }
@@ -25,7 +25,7 @@ public record Plan(
 
     /** Collects a plan. One with no steps is right for an empty output. */
     public static final class Builder {
-        private final List<Step> steps = new ArrayList<>();
+        private final List<Launch> steps = new ArrayList<>();
         private final List<Long> scratchBytes = new ArrayList<>();
         private final List<ByteBuffer> tables = new ArrayList<>();
         private final List<Struct> structs = new ArrayList<>();
@@ -62,7 +62,7 @@ public record Plan(
 
         public void launch(KernelSpec kernel, Range range, List<Argument> arguments) {
             if (!range.isEmpty()) {
-                steps.add(new Step.Launch(kernel, range, List.copyOf(arguments)));
+                steps.add(new Launch(kernel, range, List.copyOf(arguments)));
             }
         }
 

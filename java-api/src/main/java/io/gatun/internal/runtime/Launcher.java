@@ -14,8 +14,8 @@ import io.gatun.internal.memory.Storage;
 import io.gatun.internal.memory.Transfers;
 import io.gatun.internal.memory.View;
 import io.gatun.internal.plan.Argument;
+import io.gatun.internal.plan.Launch;
 import io.gatun.internal.plan.Plan;
-import io.gatun.internal.plan.Step;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
@@ -83,10 +83,7 @@ final class Launcher {
             @Nullable Buffer[] tables = upload == null ? NO_BUFFERS : upload.tables;
             View[] bound = wrapped == null ? operands : wrapped.bind(plan, operands, firstOutput, overwrites);
             for (int i = 0; i < plan.steps().size(); i++) {
-                if (plan.steps().get(i) instanceof Step.Launch launch) {
-                    Kernel kernel = Objects.requireNonNull(prepared.kernels[i]);
-                    launch(kernel, launch, bound, firstOutput, scratch, tables, wrapped);
-                }
+                launch(prepared.kernels[i], plan.steps().get(i), bound, firstOutput, scratch, tables, wrapped);
             }
             if (wrapped != null) {
                 wrapped.complete(operands, bound, firstOutput);
@@ -131,7 +128,7 @@ final class Launcher {
 
     private void launch(
             Kernel kernel,
-            Step.Launch launch,
+            Launch launch,
             View[] operands,
             int firstOutput,
             @Nullable Buffer[] scratch,

@@ -4,12 +4,12 @@ import io.gatun.internal.driver.Kernel;
 import io.gatun.internal.memory.Allocator;
 import io.gatun.internal.memory.View;
 import io.gatun.internal.plan.Checks;
+import io.gatun.internal.plan.Launch;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Planner;
 import io.gatun.internal.plan.Range;
-import io.gatun.internal.plan.Step;
 import io.gatun.internal.program.KernelCache;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -118,19 +118,18 @@ final class PlanCache {
             planner.plan(inputs, out, within, builder);
         }
         Plan plan = builder.build();
-        @Nullable Kernel[] built = new Kernel[plan.steps().size()];
+        Kernel[] built = new Kernel[plan.steps().size()];
         for (int i = 0; i < built.length; i++) {
-            if (plan.steps().get(i) instanceof Step.Launch launch) {
-                Kernel kernel = kernels.keep(launch.kernel());
-                built[i] = kernel;
-                // A kernel that needs many registers may allow smaller groups than its device does.
-                int most = Math.clamp(kernel.maxGroupSize, 1, within.maxGroupSize());
-                Range range = launch.range();
-                if (range.groupX() * range.groupY() * range.groupZ() > most && most < within.maxGroupSize()) {
-                    Limits smaller = new Limits(
-                            within.cooperative(), within.computeUnits(), most, within.localBytes(), within.fp64());
-                    return prepare(planner, inputs, out, smaller);
-                }
+            Launch launch = plan.steps().get(i);
+            Kernel kernel = kernels.keep(launch.kernel());
+            built[i] = kernel;
+            // A kernel that needs many registers may allow smaller groups than its device does.
+            int most = Math.clamp(kernel.maxGroupSize, 1, within.maxGroupSize());
+            Range range = launch.range();
+            if (range.groupX() * range.groupY() * range.groupZ() > most && most < within.maxGroupSize()) {
+                Limits smaller = new Limits(
+                        within.cooperative(), within.computeUnits(), most, within.localBytes(), within.fp64());
+                return prepare(planner, inputs, out, smaller);
             }
         }
         return new Prepared(plan, built);

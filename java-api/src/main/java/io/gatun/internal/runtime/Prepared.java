@@ -34,8 +34,8 @@ final class Prepared {
 
     final Plan plan;
 
-    /** By step; null for a step that is no launch. */
-    final @Nullable Kernel[] kernels;
+    /** One for each launch. */
+    final Kernel[] kernels;
 
     /** Whether it has been used since the cache last looked. A lost update costs only a new plan. */
     boolean used;
@@ -43,7 +43,7 @@ final class Prepared {
     private @Nullable Upload kept;
     private boolean retired;
 
-    Prepared(Plan plan, @Nullable Kernel[] kernels) {
+    Prepared(Plan plan, Kernel[] kernels) {
         this.plan = plan;
         this.kernels = kernels;
     }

@@ -3,11 +3,11 @@ package io.gatun.internal.op.resize;
 import io.gatun.DType;
 import io.gatun.internal.plan.Checks;
 import io.gatun.internal.plan.KernelTensor;
+import io.gatun.internal.plan.Launch;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Planner;
-import io.gatun.internal.plan.Step;
 import io.gatun.ops.Resize;
 import java.util.List;
 import java.util.Set;
@@ -87,9 +87,7 @@ public record ArgmaxPlanner(ResizePlanner resize, DType type) implements Planner
         }
         Plan.Builder trial = new Plan.Builder();
         new ResizeLaunch(sums, limits, trial).add();
-        List<Step> steps = trial.build().steps();
-        return steps.size() == 1
-                && steps.getFirst() instanceof Step.Launch launch
-                && SAME_SUMS.contains(launch.kernel().name());
+        List<Launch> steps = trial.build().steps();
+        return steps.size() == 1 && SAME_SUMS.contains(steps.getFirst().kernel().name());
     }
 }

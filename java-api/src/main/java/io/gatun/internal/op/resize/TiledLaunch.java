@@ -45,6 +45,8 @@ final class TiledLaunch {
     /** The same for rows too short to keep a group busy, where a tile takes several planes. */
     private static final int MAX_SHORT_TILE_TAPS = 32;
 
+    private static final int SHORT_ROW = 48;
+
     /** The input elements that a group sums down, if the taps across allow. */
     private static final int LINE_REALS = 768;
 
@@ -71,7 +73,7 @@ final class TiledLaunch {
     }
 
     boolean add() {
-        boolean shortRows = shape.parameters.in().columns().size() * inner < 2L * groupSize;
+        boolean shortRows = shape.parameters.in().columns().size() * inner < SHORT_ROW;
         return shape.planes <= MAX_PLANES
                 && (addBlend()
                         || (rows.width() > (shortRows ? MAX_SHORT_TILE_TAPS : MAX_TILE_TAPS) && addLines())

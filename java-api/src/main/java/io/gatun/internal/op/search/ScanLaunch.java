@@ -22,8 +22,10 @@ final class ScanLaunch {
     private static final int LARGEST_TEAM = 32;
     private static final int PACKS_PER_MEMBER = 3;
 
-    /** The local memory that a batch's sums need in a group of twice the usual size. */
-    private static final int WIDE_GROUP_BYTES = 48 << 10;
+    private static final int MAX_WIDENING = 4;
+
+    /** What a work-item takes at most for each of a row's sums: 4 rows of 4.5 bytes, half a key, and some counters. */
+    private static final int LOCAL_BYTES_PER_SUM = 23;
 
     private static final int CPU_BATCH = 16;
     private static final int CPU_GROUPS = 128;
@@ -63,8 +65,9 @@ final class ScanLaunch {
                 corpus.count() * corpus.type().byteSize() / (gpu ? GPU_PART_BYTES : CPU_PART_BYTES));
         lists = Math.max(Math.min(groups / batches, worthwhile), 1);
         // Fewer groups than would fill a GPU are larger, as far as their sums fit into local memory.
-        long widening = Math.clamp(groups / (lists * batches), 1, batch == 1 ? 4 : 2);
-        group = limits.groupSize(GPU_GROUP * (limits.localBytes() >= WIDE_GROUP_BYTES ? (int) widening : 1));
+        long widening = Math.clamp(groups / (lists * batches), 1, MAX_WIDENING);
+        long fitting = limits.localBytes() / (LOCAL_BYTES_PER_SUM * (batch + (search.cosine() ? 1L : 0)));
+        group = limits.groupSize((int) Math.max(Math.min(GPU_GROUP * widening, fitting), batch));
     }
 
     /** Takes the dense queries, and returns the lists. The corpus is operand 0, and any mask operand 2. */
