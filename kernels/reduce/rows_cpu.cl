@@ -24,7 +24,9 @@ INLINE real sum_row(const Strand *strand) {
         PACK odd = 0;
 #pragma unroll
         for (int i = 0; i < 2 * BLOCK; i += 2) {
-            prefetch_ahead(strand, step + i);
+            if (i % PACKS_PER_LINE(IN) == 0) {
+                prefetch_ahead(strand, step + i);
+            }
             PACK x = fetch(strand, step + i, V);
             PACK y = fetch(strand, step + i + 1, V);
             even = PLUS_TERM(even, x);
@@ -60,16 +62,19 @@ INLINE void reduce_row(const Strand *strand, bool uncached, const Constants *c) 
     }
     long whole = quotient(strand->count, V);
     global OUT *to = strand->out + strand->at.out;
-    bool bypasses = uncached && can_bypass(to) && whole == strand->steps;
-    for (long step = 0; step < whole; step++) {
-        /* Memory would otherwise stand idle until the next row starts. */
+    bool bypasses = uncached && can_bypass(to) && strand->count % (PACKS_PER_LINE(IN) * V) == 0;
+    long step = 0;
+    /* Memory would stand idle until the next row starts, but for these prefetches. */
+    for (; bypasses && step + PACKS_PER_LINE(IN) <= whole; step += PACKS_PER_LINE(IN)) {
         prefetch_ahead(strand, step + whole);
-        PACK x = fetch(strand, step, V);
-        if (bypasses) {
-            write_past_cache(normalized(strand, at_step(strand, step), V, x, factors), to + step * V);
-        } else {
-            write_normalized(strand, step, V, x, factors);
+#pragma unroll
+        for (long at = step; at < step + PACKS_PER_LINE(IN); at++) {
+            write_past_cache(normalized(strand, at_step(strand, at), V, fetch(strand, at, V), factors), to + at * V);
         }
+    }
+    for (; step < whole; step++) {
+        prefetch_ahead(strand, step + whole);
+        write_normalized(strand, step, V, fetch(strand, step, V), factors);
     }
     if (whole < strand->steps) {
         int count = strand->count - whole * V;

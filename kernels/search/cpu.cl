@@ -23,12 +23,15 @@ INLINE void score_rows(global const IN *const *rows, global const f32 *query, in
                        const PackedAxis *axis, real (*scores)[ROWS_AT_ONCE]) {
     PACK dots[QUERIES_AT_ONCE][ROWS_AT_ONCE] = {0};
     PACK squares[ROWS_AT_ONCE] = {0};
-    long whole = axis->gap.in == 1 ? axis->long_packs : 0;
-    for (long at = 0; at < whole * V; at += V) {
+    int whole = axis->gap.in == 1 ? axis->long_packs / PACKS_PER_LINE(IN) * PACKS_PER_LINE(IN) : 0;
+    for (long line = 0; line < whole * V; line += PACKS_PER_LINE(IN) * V) {
         EACH_ROW(i) {
-            PREFETCH((global const uchar *)(rows[i] + at) + PREFETCH_BYTES);
+            PREFETCH((global const uchar *)(rows[i] + line) + PREFETCH_BYTES);
         }
-        ADD_PACKS(LOAD_PACK(IN, rows[i] + at), LOAD_PACK(f32, query + q * width + at))
+#pragma unroll
+        for (int at = 0; at < PACKS_PER_LINE(IN) * V; at += V) {
+            ADD_PACKS(LOAD_PACK(IN, rows[i] + line + at), LOAD_PACK(f32, query + q * width + line + at))
+        }
     }
     for (int pack = whole; pack < axis->packs; pack++) {
         ADD_PACKS(row_pack(rows[i], axis, pack), query_pack(query + q * width, axis, pack))

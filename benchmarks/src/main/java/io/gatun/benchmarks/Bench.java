@@ -9,6 +9,7 @@ import io.gatun.benchmarks.measure.Devices;
 import io.gatun.benchmarks.measure.Sweep;
 import io.gatun.benchmarks.measure.Threads;
 import io.gatun.benchmarks.peers.GatunRun;
+import io.gatun.benchmarks.peers.HostPeer;
 import io.gatun.benchmarks.peers.Peer;
 import io.gatun.benchmarks.photo.PhotoReport;
 import io.gatun.benchmarks.photo.PhotoRow;
@@ -28,6 +29,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -158,7 +160,12 @@ public final class Bench implements Callable<Integer> {
             throw new IllegalArgumentException("the photo rows have no share of copy, and are not saved by --tsv");
         }
         if (!photos.isEmpty()) {
-            new PhotoReport(quick, !quick && !noPeers, this::print).print(photos);
+            Optional<String> missing = HostPeer.OPENCV.missing();
+            if (missing.isPresent()) {
+                print("The photo rows are left out, as OpenCV makes their files and " + missing.get());
+            } else {
+                new PhotoReport(quick, !quick && !noPeers, this::print).print(photos);
+            }
         }
     }
 

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 public record AxisList(int @Nullable [] sorted) implements Serializable {
     public static AxisList of(int... axes) {
         int[] sorted = axes.clone();
-        Arrays.sort(sorted);
+        if (sorted.length > 1) {
+            // Sorting links a lambda, which would slow the first result.
+            Arrays.sort(sorted);
+        }
         return new AxisList(sorted);
     }
 
