@@ -94,6 +94,7 @@ INLINE void reduce_neighbours(Strand tile, int packs, real count, bool uncached,
     PACK sums[MAX_TILE_PACKS];
     PACK errors[MAX_TILE_PACKS];
     tile.gap.in = 1;
+    tile.gap.aux = SPLAT & SPLAT_AUX ? 0 : tile.gap.aux;
     long block = tile.steps % BLOCK;
     for (int pack = 0; pack < packs; pack++) {
         Strand strand = pack_of(tile, pack);
@@ -144,10 +145,12 @@ INLINE void reduce_neighbours(Strand tile, int packs, real count, bool uncached,
         Strand strand = tile;
         global OUT *to = tile.out + tile.at.out + step * tile.step.out;
         bool bypasses = uncached && tile.gap.out == 1 && can_bypass(to);
+        global const IN *next_row = tile.in + tile.at.in + (step + 1) * tile.step.in;
+        global const IN *next_tile = tile.in + tile.at.in + (step + to_next_tile) * tile.step.in;
+#pragma unroll 2
         for (int pack = 0; pack < packs; pack++, strand = pack_of(strand, 1)) {
             Outcome factors = {sums[pack], errors[pack]};
-            PREFETCH(strand.in + strand.at.in + (step + 1) * strand.step.in);
-            PREFETCH(strand.in + strand.at.in + (step + to_next_tile) * strand.step.in);
+            PREFETCH((pack % 2 == 0 ? next_row : next_tile) + pack * V);
             PACK x = fetch(&strand, step, V);
             if (bypasses) {
                 write_past_cache(normalized(&strand, at_step(&strand, step), V, x, factors), to + pack * V);

@@ -8,11 +8,17 @@ import io.gatun.internal.op.preprocess.Recipes;
 import io.gatun.ops.Preprocess;
 import io.gatun.ops.Preprocess.Size;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The regions of pictures that a recipe reads, and the recipe that takes those regions in the pictures' place. */
 public final class Regions {
     /** A rectangle of a picture's pixels. */
     public record Region(int top, int left, int height, int width) {}
+
+    private record Known(Preprocess recipe, Size picture, Region region) {}
+
+    /** Pictures come in runs of one size, and finding a region builds the filter's tables. */
+    private static volatile @Nullable Known last;
 
     private Regions() {}
 
@@ -26,6 +32,15 @@ public final class Regions {
      * @throws IllegalArgumentException if the recipe would refuse a picture of that size
      */
     public static Region read(Preprocess recipe, Size picture) {
+        Known known = last;
+        if (known == null || !known.picture.equals(picture) || !known.recipe.equals(recipe)) {
+            known = new Known(recipe, picture, find(recipe, picture));
+            last = known;
+        }
+        return known.region;
+    }
+
+    private static Region find(Preprocess recipe, Size picture) {
         PreprocessPlanner planner = Recipes.get().planner(recipe);
         Extent.Pair placed = planner.place(List.of(picture)).getFirst();
         AxisTaps rows = AxisTaps.of(planner.filter(), placed.rows(), 1);
