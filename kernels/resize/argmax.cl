@@ -184,8 +184,8 @@ KERNEL resize_argmax(RESIZE_PARAMETERS, int strips, int runs, global const int *
                 EACH_ROW(i) {
                     Columns sum = careful_sum(g, TABLES, &run, block, i, weights[i], number);
                     /* The first NaN wins, and nothing is larger than it. */
-                    best[i] = (most[i] == most[i]) & !(sum <= most[i]) ? (Columns)(real)number : best[i];
-                    most[i] = (most[i] == most[i]) & !(sum <= most[i]) ? sum : most[i];
+                    best[i] = ((most[i] == most[i]) & !(sum <= most[i])) ? (Columns)(real)number : best[i];
+                    most[i] = ((most[i] == most[i]) & !(sum <= most[i])) ? sum : most[i];
                 }
             }
         }

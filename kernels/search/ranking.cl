@@ -7,8 +7,8 @@
 /* Puts the best k of a list and `count` fresh keys in `to`, and the worst of those in `worst`. Each of `team`
  * work-items makes this call, between two barriers. */
 #define DEFINE_RANKING(space)                                                                                          \
-    INLINE void add_ranked(space const Key *restrict from, int k, local const Key *fresh, int count,                   \
-                           space Key *restrict to, local Key *worst, int member, int team) {                           \
+    INLINE void add_ranked(space const Key *from, int k, local const Key *fresh, int count, space Key *to,             \
+                           local Key *worst, int member, int team) {                                                   \
         for (int i = member; i < k + count; i += team) {                                                               \
             Key key = i < k ? from[i] : fresh[i - k];                                                                  \
             int rank = i < k ? i : 0;                                                                                  \

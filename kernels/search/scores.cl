@@ -47,7 +47,7 @@ static inline real rescaled_score(global const IN *row, global const f32 *query,
             squares = fma(x * scale, x * scale, squares);
         } else {
             /* A tiny value must not vanish beside an infinite one, which would make NaN. */
-            dots += isfinite(x) & isfinite(y) ? (x * scale) * (y * scale) : x * y;
+            dots += (isfinite(x) & isfinite(y)) ? (x * scale) * (y * scale) : x * y;
         }
     }
     real dot = add_lanes(dots);

@@ -113,11 +113,18 @@ BUILTIN uint clz(uint x) {
     BUILTIN TO##N convert_##TO##N(FROM##N x) {                                                                         \
         return __builtin_convertvector(x, TO##N);                                                                      \
     }
-#define BUILTIN_VECTOR_MOVES(N, T)                                                                                     \
+#define BUILTIN_CONVERSIONS(N, T)                                                                                      \
     BUILTIN_CONVERT(N, T, uchar)                                                                                       \
     BUILTIN_CONVERT(N, T, int)                                                                                         \
-    BUILTIN_CONVERT(N, T, uint) BUILTIN_CONVERT(N, T, long) BUILTIN_CONVERT(N, T, ulong) BUILTIN_CONVERT(N, T, float)  \
-        BUILTIN_CONVERT(N, T, double) BUILTIN T##N vload##N(size_t at, const T *p) {                                   \
+    BUILTIN_CONVERT(N, T, uint)                                                                                        \
+    BUILTIN_CONVERT(N, T, long)                                                                                        \
+    BUILTIN_CONVERT(N, T, ulong)                                                                                       \
+    BUILTIN_CONVERT(N, T, float)                                                                                       \
+    BUILTIN_CONVERT(N, T, double)
+BUILTIN_TYPES(BUILTIN_VECTORS, BUILTIN_CONVERSIONS)
+
+#define BUILTIN_VECTOR_MOVES(N, T)                                                                                     \
+    BUILTIN T##N vload##N(size_t at, const T *p) {                                                                     \
         return BUILTIN_AT(T##N, p + at * N);                                                                           \
     }                                                                                                                  \
     BUILTIN void vstore##N(T##N x, size_t at, T *p) {                                                                  \

@@ -10,11 +10,10 @@ void tsan_store(void *address, size_t bytes, void *code) __asm__("__tsan_write_r
         tsan_##access(address, BYTES, __builtin_return_address(0));                                                    \
     }
 #define HOOKS(access)                                                                                                  \
-    HOOK(access, 1)                                                                                                    \
-    HOOK(access, 2) HOOK(access, 4) HOOK(access, 8)                                                                    \
-        HOOK(access, 16) void race_##access##N_noabort(void *address, size_t bytes) {                                  \
+    void race_##access##N_noabort(void *address, size_t bytes) {                                                       \
         tsan_##access(address, bytes, __builtin_return_address(0));                                                    \
-    }
+    }                                                                                                                  \
+    HOOK(access, 1) HOOK(access, 2) HOOK(access, 4) HOOK(access, 8) HOOK(access, 16)
 
 HOOKS(load)
 HOOKS(store)

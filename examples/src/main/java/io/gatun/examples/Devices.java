@@ -22,7 +22,8 @@ public final class Devices {
         try {
             Device.all().forEach(device -> System.out.println(describe(device)));
         } catch (GatunException e) {
-            System.out.println("There is no OpenCL device.\n" + e.getMessage().indent(2));
+            System.out.println("There is no OpenCL device.\n"
+                    + String.valueOf(e.getMessage()).indent(2));
         }
     }
 
