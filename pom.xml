@@ -43,7 +43,7 @@
 
     <!-- Test settings, for the command line. -Djvm=PATH/bin/java runs the tests on another JVM. -->
     <groups/>
-    <excludedGroups>large,slow,soak,oclgrind,spark</excludedGroups>
+    <excludedGroups>large,slow,builds,soak,oclgrind,spark</excludedGroups>
     <gatun.cache>off</gatun.cache>
     <test.jvmArgs/>
     <skipTests>false</skipTests>

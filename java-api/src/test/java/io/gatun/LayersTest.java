@@ -97,6 +97,6 @@ class LayersTest {
     private static String layer(JavaClass type) {
         return type.getPackageName()
                 .replaceFirst("^io\\.gatun\\.internal(\\.\\w+).*", "$1")
-                .replace(".bindings.loader", ".bindings");
+                .replaceFirst("\\.bindings\\..*", ".bindings");
     }
 }

@@ -18,6 +18,11 @@ final class Dispatch {
         return run(planner, inputs[0].context(), views(inputs));
     }
 
+    /** The commonest small call, which this saves an array. */
+    static void into(Planner planner, Tensor x, Tensor out) {
+        into(planner, x.context(), view(x), view(out));
+    }
+
     static void into(Planner planner, Tensor... inputsThenOut) {
         into(planner, inputsThenOut[0].context(), views(inputsThenOut));
     }

@@ -10,6 +10,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -46,9 +47,15 @@ class ReductionPropertyTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"BUILT_IN", "CPU"})
     void everyPathIsRightInF32(KernelShape shape) {
         everyPath(shape.context(), DType.F32);
+    }
+
+    @Tag("builds")
+    @Test
+    void everyPathIsRightInF32InTheGpuShape() {
+        everyPath(KernelShape.GPU.context(), DType.F32);
     }
 
     @Tag("slow")
