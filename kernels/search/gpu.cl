@@ -69,7 +69,9 @@ INLINE real team_total(local const real *shared, int sum, int in_tile) {
     return total;
 }
 
-KERNEL search_gpu(SEARCH_PARAMETERS) {
+/* The hint stops Intel's CPU runtime from running work-items side by side, which corrupts `list` after a rescaled
+ * score. */
+__attribute__((vec_type_hint(float4))) KERNEL search_gpu(SEARCH_PARAMETERS) {
     local real shared[SUMS * PITCH];
     local Key fresh[BATCH][TILE];
     local Key worst[BATCH];

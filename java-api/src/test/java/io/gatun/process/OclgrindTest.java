@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Oclgrind exits with 0 whatever it finds, so these tests read its log. */
 @Tag("oclgrind")
 class OclgrindTest {
-    private static final Pattern KERNEL = Pattern.compile("^KERNEL\\s+(\\w+)\\(", Pattern.MULTILINE);
+    private static final Pattern KERNEL = Pattern.compile("\\bKERNEL\\s+(\\w+)\\(");
 
     @TempDir
     Path folder;
