@@ -93,7 +93,7 @@ run_app() {
 readme_example() {
     local block
     block=$(awk '/^```/ && inside { exit } inside { print } /^```java/ { inside = 1 }' "$root/README.md")
-    [[ $block == *Ops.* ]] || die "The README's first example calls no operator."
+    [[ $block == *Preprocess.* ]] || die "The README's first example preprocesses nothing."
     cat <<END
 package com.example.app;
 import io.gatun.*; import io.gatun.huggingface.*; import io.gatun.imageio.*; import io.gatun.ops.*;
