@@ -52,3 +52,15 @@ use_windows_java() {
     [[ -f $WINEPREFIX/system.reg ]] || wine wineboot
     java=(wine "$jdk/bin/java.exe" -XX:-PrintWarnings)
 }
+
+# Prints the path of musl's linker. It is unpacked and not installed, since libraries such as Spark's Snappy take a
+# machine that has it in /lib for Alpine.
+musl_linker() {
+    local folder=$tool_cache/musl
+    if [[ ! -d $folder/root ]]; then
+        mkdir -p "$folder"
+        apt_update
+        (cd "$folder" && apt-get -qq download musl && dpkg-deb -x musl_*.deb root) >&2
+    fi
+    find "$folder/root" -name libc.so -type f
+}
