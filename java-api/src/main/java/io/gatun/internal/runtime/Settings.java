@@ -26,8 +26,10 @@ public record Settings(Limits limits, boolean zeroCopy, boolean profile, long me
                     "gatun.shape is \"" + shape + "\"; expected cpu, or on an OpenCL device gpu");
         }
         int cores = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
+        // Mesa's CPU device imitates a GPU, and its compiler aborts on some kernels of the CPU shape.
+        boolean cooperative = !device.isCpu() || device.platform().equals("rusticl");
         Limits limits = new Limits(
-                shape.isEmpty() ? !device.isCpu() : shape.equals("gpu"),
+                shape.isEmpty() ? cooperative : shape.equals("gpu"),
                 device.isBuiltIn()
                         ? (int) number("gatun.threads", "threads", MAX_THREADS, cores)
                         : device.computeUnits(),
