@@ -18,7 +18,7 @@ class UncachedOutputTest {
     @ParameterizedTest
     @CsvSource({"BUILT_IN,F32,768", "BUILT_IN,F16,768", "BUILT_IN,F32,770", "CPU,F32,768"})
     void aLargeOutputEqualsItsParts(KernelShape shape, DType type, int width) {
-        long rows = (17 << 20) / type.byteSize() / PLANES / width;
+        long rows = (17L << 20) / type.byteSize() / PLANES / width;
         float[] values = new float[(int) (PLANES * rows * width)];
         Random random = new Random(1);
         for (int i = 0; i < values.length; i++) {
