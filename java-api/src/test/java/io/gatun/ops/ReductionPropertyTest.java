@@ -10,12 +10,12 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Mean, length and normalise against plain Java, over seeded shapes, axes, views, types and ranges. */
+@Tag("builds")
 class ReductionPropertyTest {
     /** On both sides of pack, block, tile and group sizes. */
     private static final int[] SIZES = {
@@ -47,15 +47,9 @@ class ReductionPropertyTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"BUILT_IN", "CPU"})
+    @EnumSource
     void everyPathIsRightInF32(KernelShape shape) {
         everyPath(shape.context(), DType.F32);
-    }
-
-    @Tag("builds")
-    @Test
-    void everyPathIsRightInF32InTheGpuShape() {
-        everyPath(KernelShape.GPU.context(), DType.F32);
     }
 
     @Tag("slow")
