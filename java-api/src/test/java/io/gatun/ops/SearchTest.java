@@ -32,6 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class SearchTest {
+    @Tag("builds")
     @ParameterizedTest
     @EnumSource
     void findsTheBestRowsOfManyParts(KernelShape shape) {
