@@ -1,5 +1,5 @@
 /* Resizes u8 pictures in fixed point, frames them and looks up each level. The u8 presets of resize use it too. This
- * file has what both shapes share; gpu.cl and cpu.cl each have the three kernels.
+ * file has what both shapes share; those named gpu and cpu have the three kernels.
  *
  * For Pillow's and torchvision's filters, `preprocess_across` resamples the lines that the frame needs into `rows`, and
  * `preprocess_down` resamples those and writes the frame. A picture that Pillow shrinks in height first is described

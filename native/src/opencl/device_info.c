@@ -10,6 +10,7 @@
 
 /* From cl_khr_device_uuid, cl_khr_pci_bus_info, and NVIDIA's and AMD's attribute queries, which older headers lack. */
 enum { UUID = 0x106A, PCI_BUS_INFO = 0x410F, NV_PCI_BUS = 0x4008, NV_PCI_SLOT = 0x4009, AMD_TOPOLOGY = 0x4037 };
+enum { NV_CAPABILITY_MAJOR = 0x4000, NV_CAPABILITY_MINOR = 0x4001 };
 
 /* A series of queries that stops at the first failure. */
 typedef struct inquiry {
@@ -132,6 +133,16 @@ static void find_uuid(device *entry, const char *extensions) {
     }
 }
 
+static void find_nvidia_capability(device *entry, const char *extensions) {
+    cl_uint major = 0;
+    cl_uint minor = 0;
+    bool known = strstr(entry->info.platform, "NVIDIA") != NULL &&
+                 strstr(extensions, "cl_nv_device_attribute_query") != NULL &&
+                 ask_optional(entry, NV_CAPABILITY_MAJOR, &major, sizeof major) &&
+                 ask_optional(entry, NV_CAPABILITY_MINOR, &minor, sizeof minor);
+    entry->nvidia_capability = known ? 10 * major + minor : 0;
+}
+
 static gatun_status check_usable(inquiry *about, const char *name) {
     char version[GATUN_NAME_BYTES] = "";
     ask_text(about, (info_subject){.device = about->device->id}, CL_DEVICE_VERSION, version, sizeof version);
@@ -176,6 +187,7 @@ gatun_status device_describe(device *entry, gatun_error *error) {
     ask_limits(&about, info);
     find_pci_address(entry, extensions);
     find_uuid(entry, extensions);
+    find_nvidia_capability(entry, extensions);
     note_quirks(&about, entry);
     free(extensions);
     return check_usable(&about, info->name);

@@ -11,6 +11,7 @@ typedef struct device {
     cl_platform_id platform;
     cl_device_id id;
     gatun_device_info info;
+    unsigned nvidia_capability; /* 61 for "compute capability" 6.1, which tells the instructions it has; else 0 */
     bool finish_reports_faults; /* clFinish fails after a kernel has; OpenCL promises that only of its event */
     bool understates_groups;    /* it gives each kernel a limit of 256, even one that it compiled for more */
     bool is_pocl_cpu;

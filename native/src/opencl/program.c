@@ -123,7 +123,12 @@ static gatun_status compile(const program *fresh, const gatun_build *build, gatu
         return error_no_host_memory(error);
     }
     uint64_t number = fresh->shared->queue_number;
-    (void)snprintf(options, room, number != 0 ? "%s -DGATUN_QUEUE=%" PRIu64 : "%s", build->options, number);
+    unsigned capability = fresh->shared->device->nvidia_capability;
+    if (capability != 0) {
+        (void)snprintf(options, room, "%s -DGATUN_NVIDIA_CAPABILITY=%u", build->options, capability);
+    } else {
+        (void)snprintf(options, room, number != 0 ? "%s -DGATUN_QUEUE=%" PRIu64 : "%s", build->options, number);
+    }
     cl_device_id id = fresh->shared->device->id;
     cl_int code = cl.BuildProgram(fresh->handle, 1, &id, options, NULL, NULL);
     free(options);

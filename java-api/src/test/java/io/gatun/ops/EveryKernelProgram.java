@@ -125,5 +125,8 @@ public final class EveryKernelProgram {
         Ops.preprocess(frame, Preprocess.yolo(8, 8).from(Yuv.nv12()));
         Ops.preprocess(frame, Preprocess.centerCrop(6, 5, 9).from(Yuv.i420()));
         Ops.resize(pictures.get(1), Resize.to(Resize.Method.PILLOW_LANCZOS, 11, 7));
+        Ops.resize(
+                context.allocate(DType.U8, 2, 18, 301),
+                Resize.to(Resize.Method.PILLOW_BICUBIC, 5, 33).channelsFirst());
     }
 }

@@ -20,6 +20,7 @@ import io.gatun.testing.Sample;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.DoubleStream;
@@ -108,6 +109,33 @@ class PreprocessTest {
             checkList(Preprocess.letterbox(13, 1400).filter(filter), pictures, random, 3);
             checkList(Preprocess.of(SizeRule.fixed(9, 1290)).frame(12, 1300).filter(filter), pictures, random, 3);
             checkList(Preprocess.stretch(3, 4).filter(filter), pictures, random, 3);
+        }
+    }
+
+    /** On a GPU: several tiles, and more inputs than are staged at a time, from each way in which pixels can lie. */
+    @Test
+    @Tag("builds")
+    void everyPackingMatchesOverSeveralTiles() {
+        Random random = new Random(4);
+        Context context = shape.context();
+        for (int channels = 1; channels <= 4; channels++) {
+            Picture picture = Picture.random(random, 37, 701, channels);
+            try (Sample dense =
+                            Sample.dense(context, DType.U8, 37, 701, channels).fill(picture.levels());
+                    Tensor planes = Ops.copy(dense.tensor().permute(2, 0, 1));
+                    Tensor four = context.allocate(DType.U8, 37, 701, 4);
+                    Tensor five = context.allocate(DType.U8, 37, 701, 5)) {
+                List<Tensor> views = List.of(
+                        dense.tensor(),
+                        planes.permute(1, 2, 0),
+                        four.slice(2, 4 - channels, 4),
+                        five.slice(2, 0, channels));
+                views.subList(2, 4).forEach(view -> Ops.copyInto(dense.tensor(), view));
+                for (int width : new int[] {3, 70, 900}) {
+                    Preprocess recipe = Preprocess.stretch(9, width).filter(Method.PILLOW_LANCZOS);
+                    check(recipe, Collections.nCopies(views.size(), picture), views, random, channels);
+                }
+            }
         }
     }
 

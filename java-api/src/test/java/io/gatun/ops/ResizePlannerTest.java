@@ -277,6 +277,13 @@ class ResizePlannerTest {
     }
 
     @Test
+    void aGpuTakesPicturesWhosePixelsLieAlikeTogether() {
+        List<Layout> mixed = List.of(u8(48, 64, 3), u8(48, 64, 1), u8(50, 60, 3), u8(50, 60, 1));
+        assertEquals(4, plan(Preprocess.clip().planner, mixed, GPU).steps().size());
+        assertEquals(2, plan(Preprocess.clip().planner, mixed, CPU).steps().size());
+    }
+
+    @Test
     void preprocessComputesOnlyWhatTheCropNeeds() {
         Planner clip = Preprocess.clip().planner;
         for (Layout strip : List.of(u8(448, 40_000, 3), u8(40_000, 448, 3))) {

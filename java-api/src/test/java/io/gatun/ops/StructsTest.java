@@ -39,7 +39,9 @@ class StructsTest {
             "Tables",
             "Tensors",
             "Totals",
-            "Unit");
+            "FourSum",
+            "Share",
+            "Sums");
 
     @Test
     void javaFillsTheFieldsThatKernelsDeclare() throws IOException {

@@ -11,7 +11,9 @@ import io.gatun.internal.plan.Struct;
 import io.gatun.internal.plan.Tables;
 import io.gatun.ops.Resize;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the jobs of {@code job.cl}, in the order of their operands, and adds the launches that do them all. */
@@ -22,19 +24,19 @@ public final class FixedLaunches {
     /** Pillow shrinks the height first in a picture more than this many times as tall as wide. */
     private static final int TALL = 100;
 
-    /** The jobs whose operands one launch takes. Each round uses the same scratch memory. */
+    /** The jobs that one launch takes. Each round uses the same scratch memory. */
     private static final class Round {
         final int firstOperand;
-        final int firstJob;
+        final Form.Packing packing;
+        final List<Struct> jobs = new ArrayList<>();
         int operands;
-        int jobs;
         long acrossGroups;
         long downGroups;
         long rowElements;
 
-        Round(int firstOperand, int firstJob) {
+        Round(int firstOperand, Form.Packing packing) {
             this.firstOperand = firstOperand;
-            this.firstJob = firstJob;
+            this.packing = packing;
         }
     }
 
@@ -43,8 +45,12 @@ public final class FixedLaunches {
     private final Struct matrix;
     private final Form form;
     private final AxisTables tables;
-    private final List<Struct> jobs = new ArrayList<>();
     private final List<Round> rounds = new ArrayList<>();
+
+    /** The rounds that take more jobs, whose operands count from {@link #firstOperand}. */
+    private final Map<Form.Packing, Round> open = new HashMap<>();
+
+    private int firstOperand;
     private long scratchElements;
 
     FixedLaunches(Resize.Method method, @Nullable VideoFormat video, Limits limits) {
@@ -79,26 +85,24 @@ public final class FixedLaunches {
         Target to = turned ? out.transposed() : out;
         AxisTables.Entry across = tables.of(turned ? rows : extents.columns());
         AxisTables.Entry down = tables.of(turned ? extents.columns() : rows);
-        Round round = roundFor(in);
+        Plane first = turned ? in.planes().getFirst().transposed() : in.planes().getFirst();
+        long span = (down.inputs() - 1L) * first.row()
+                + (across.inputs() - 1L) * first.column()
+                + in.channels().reach()
+                + 1;
+        Round round = roundFor(in, blends ? Form.Packing.ANY : form.packing(in, first, span));
 
         List<Struct> planes = new ArrayList<>();
-        long span = 0;
         for (Plane stored : in.planes()) {
             Plane plane = turned ? stored.transposed() : stored;
             long skipped = down.lowest() * plane.row() + across.lowest() * plane.column();
-            if (planes.isEmpty()) {
-                span = (down.inputs() - 1L) * plane.row()
-                        + (across.inputs() - 1L) * plane.column()
-                        + in.channels().reach()
-                        + 1;
-            }
             planes.add(struct(plane.movedBy(planes.isEmpty() ? skipped : skipped / 2), round));
         }
         long groupsAcross = form.groupsAcross(down.inputs(), across.extent());
         long groupsDown = form.groupsDown(down.extent(), across.extent());
         long rowStride = form.rowStride(across.extent(), in.channels().size());
         long rowElements = form.rows(down.inputs()) * rowStride;
-        jobs.add(new Struct("Job")
+        round.jobs.add(new Struct("Job")
                 .put(
                         "passes",
                         List.of(across.pass(round.acrossGroups, groupsAcross), down.pass(round.downGroups, groupsDown)))
@@ -119,20 +123,25 @@ public final class FixedLaunches {
                 .put("out_channel", to.channel())
                 .put("out_channels", picks.length)
                 .put("picks", shifts(picks)));
-        round.jobs++;
         round.acrossGroups += in.count() * groupsAcross;
         round.downGroups += in.count() * groupsDown;
         round.rowElements += in.count() * rowElements;
-        scratchElements = Math.max(scratchElements, round.rowElements + form.spareRows() * rowStride);
+        scratchElements = Math.max(scratchElements, round.rowElements);
     }
 
-    private Round roundFor(Input in) {
+    private Round roundFor(Input in, Form.Packing packing) {
         int last = in.planes().getLast().operand();
-        if (rounds.isEmpty() || last - rounds.getLast().firstOperand >= SOURCES) {
-            rounds.add(new Round(in.planes().getFirst().operand(), jobs.size()));
+        if (last - firstOperand >= SOURCES) {
+            firstOperand = in.planes().getFirst().operand();
+            open.clear();
         }
-        Round round = rounds.getLast();
-        round.operands = last - round.firstOperand + 1;
+        Round round = open.get(packing);
+        if (round == null) {
+            round = new Round(firstOperand, packing);
+            open.put(packing, round);
+            rounds.add(round);
+        }
+        round.operands = last - firstOperand + 1;
         return round;
     }
 
@@ -159,6 +168,10 @@ public final class FixedLaunches {
      * @param values the bits for each channel's 256 levels and its margin; a U8 output with no margins needs none
      */
     void addTo(Plan.Builder plan, int inputs, DType outputType, int... values) {
+        List<Struct> jobs = new ArrayList<>();
+        for (Round round : rounds) {
+            jobs.addAll(round.jobs);
+        }
         Argument jobTable = plan.table(jobs);
         Argument weights = tables.addTo(plan);
         List<Argument> output = List.of(
@@ -166,27 +179,29 @@ public final class FixedLaunches {
                 Argument.Value.ofInt(outputType.byteSize()),
                 new Argument.Operand(inputs));
         List<Argument> rows = blends ? List.of() : List.of(plan.scratch(scratchElements * form.elementBytes()));
+        int firstJob = 0;
         for (Round round : rounds) {
             List<Argument> sources = new ArrayList<>();
             for (int source = 0; source < SOURCES; source++) {
                 sources.add(new Argument.Operand(round.firstOperand + Math.min(source, round.operands - 1)));
             }
             List<Argument> work =
-                    List.of(jobTable, Argument.Value.ofInt(round.firstJob), Argument.Value.ofInt(round.jobs), weights);
+                    List.of(jobTable, Argument.Value.ofInt(firstJob), Argument.Value.ofInt(round.jobs.size()), weights);
+            firstJob += round.jobs.size();
             if (blends) {
-                launch(plan, Form.BLEND, round.downGroups, List.of(sources, work, output));
+                launch(plan, round, Form.BLEND, round.downGroups, List.of(sources, work, output));
             } else {
-                launch(plan, Form.ACROSS, round.acrossGroups, List.of(sources, work, rows));
-                launch(plan, Form.DOWN, round.downGroups, List.of(rows, work, output));
+                launch(plan, round, Form.ACROSS, round.acrossGroups, List.of(sources, work, rows));
+                launch(plan, round, Form.DOWN, round.downGroups, List.of(rows, work, output));
             }
         }
     }
 
-    private void launch(Plan.Builder plan, String kernel, long groups, List<List<Argument>> parts) {
+    private void launch(Plan.Builder plan, Round round, String kernel, long groups, List<List<Argument>> parts) {
         List<Argument> arguments = new ArrayList<>();
         for (List<Argument> part : parts) {
             arguments.addAll(part);
         }
-        form.variant(kernel).launch(plan, Range.ofGroups(groups, form.groupSize()), arguments);
+        form.variant(kernel, round.packing).launch(plan, Range.ofGroups(groups, form.groupSize(kernel)), arguments);
     }
 }

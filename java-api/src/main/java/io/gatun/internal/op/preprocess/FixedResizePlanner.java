@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 
 /** Plans a resize of U8 in its library's fixed point, as a preprocess with no frame and no look-up. */
 public record FixedResizePlanner(ResizePlanner resize) implements Planner {
-    /** The channels that a job takes, where they lie together. */
+    /** The channels that a job takes. A CPU takes one at a time unless they lie together. */
     private static final int TOGETHER = 4;
 
     /** Returns the planner of any resize. Pillow's nearest only picks elements, which floating point does exactly. */
@@ -42,7 +42,7 @@ public record FixedResizePlanner(ResizePlanner resize) implements Planner {
         Pictures to = Pictures.of(out, resize.channelsLast());
         FixedLaunches launches = new FixedLaunches(resize.sampling().method(), null, limits);
         long channels = from.channels().size();
-        int together = from.channels().stride() == 1 ? TOGETHER : 1;
+        int together = limits.cooperative() || from.channels().stride() == 1 ? TOGETHER : 1;
         addSets(launches, from, to, 0, channels / together, together);
         int rest = (int) (channels % together);
         addSets(launches, from, to, channels - rest, Math.min(rest, 1), rest);

@@ -14,9 +14,22 @@ sealed interface Form {
         return limits.cooperative() ? new GpuForm(limits, video) : new CpuForm(limits);
     }
 
-    Variant variant(String kernel);
+    /** The channels that are summed. Two are too rare to have code of their own. */
+    private static long depth(long channels) {
+        return channels == 2 ? 3 : channels;
+    }
 
-    int groupSize();
+    /** What the jobs of one launch have in common: the {@code PIXEL_BYTES} and {@code DEPTH} of {@code gpu_stage.cl}. */
+    record Packing(int pixelBytes, long depth) {
+        static final Packing ANY = new Packing(0, 4);
+    }
+
+    /** Takes a picture's first plane as it is read, and the bytes that it spans. */
+    Packing packing(Input in, Input.Plane first, long span);
+
+    Variant variant(String kernel, Packing packing);
+
+    int groupSize(String kernel);
 
     /** The groups that resample {@code lines} lines of a picture. */
     long groupsAcross(long lines, Extent across);
@@ -33,42 +46,67 @@ sealed interface Form {
     /** The rows that {@code lines} lines take. */
     long rows(long lines);
 
-    /** The rows after the last that may be loaded, though with weights of zero. */
-    int spareRows();
-
-    /** As {@code gpu.cl} has it. */
+    /** As {@code gpu.cl} and {@code gpu_blend.cl} have it. */
     record GpuForm(Limits limits, boolean video) implements Form {
-        private static final int GROUP_SIZE = 128;
-        private static final int UNITS = 4;
-        private static final int LINES = 4;
+        /** The lines in an element of {@code rows}, and the pixels that a work-item writes. */
+        private static final int FOUR = 4;
+
+        private static final int ACROSS_GROUP_SIZE = 64;
+        private static final int STACK = 4;
+        private static final int COLUMNS = 2;
+        private static final int STAGED = 48;
+
+        private static final int FRAME_GROUP_SIZE = 128;
+        private static final int APART = 32;
 
         @Override
-        public Variant variant(String kernel) {
-            return new Variant(limits, "preprocess/gpu.cl", kernel)
-                    .types(DType.U8, DType.U8)
-                    .define("UNITS", UNITS)
-                    .define("LINES", LINES)
-                    .flag("YUV", video && !kernel.equals(DOWN));
+        public Packing packing(Input in, Input.Plane first, long span) {
+            long apart = first.column();
+            long channels = in.channels().size();
+            boolean together = !video && (channels == 1 || in.channels().stride() == 1) && channels <= apart;
+            boolean inWords = span < Integer.MAX_VALUE && (apart == 1 || (together && (apart == 3 || apart == 4)));
+            return new Packing(inWords ? (int) apart : 0, depth(channels));
         }
 
         @Override
-        public int groupSize() {
-            return limits.groupSize(GROUP_SIZE);
+        public Variant variant(String kernel, Packing packing) {
+            boolean blends = kernel.equals(BLEND);
+            Variant variant = new Variant(limits, blends ? "preprocess/gpu_blend.cl" : "preprocess/gpu.cl", kernel)
+                    .types(DType.U8, DType.U8)
+                    .define("APART", limits.groupSize(APART))
+                    .flag("YUV", video && !kernel.equals(DOWN));
+            if (blends) {
+                return variant;
+            }
+            long fitting = limits.localBytes() / (packing.depth * (STACK + 1) * elementBytes());
+            return variant.define("DEPTH", packing.depth)
+                    .define("PIXEL_BYTES", kernel.equals(ACROSS) ? packing.pixelBytes : 0)
+                    .define("STACK", limits.groupSize(STACK))
+                    .define("COLUMNS", COLUMNS)
+                    .define("STAGED", Math.min(fitting, STAGED));
+        }
+
+        @Override
+        public int groupSize(String kernel) {
+            return limits.groupSize(kernel.equals(ACROSS) ? ACROSS_GROUP_SIZE : FRAME_GROUP_SIZE);
         }
 
         @Override
         public long groupsAcross(long lines, Extent across) {
-            return Math.ceilDiv(Math.ceilDiv(lines, LINES) * across.visible(), groupSize() * UNITS);
+            int stack = limits.groupSize(STACK);
+            return Math.ceilDiv(rows(lines), stack)
+                    * Math.ceilDiv(across.visible(), groupSize(ACROSS) / stack * COLUMNS);
         }
 
         @Override
         public long groupsDown(Extent down, Extent across) {
-            return Math.ceilDiv(down.frame() * across.frame(), groupSize() * UNITS);
+            int apart = limits.groupSize(APART);
+            return Math.ceilDiv(down.frame(), groupSize(DOWN) / apart) * Math.ceilDiv(across.frame(), FOUR * apart);
         }
 
         @Override
         public int elementBytes() {
-            return Integer.BYTES;
+            return FOUR * Integer.BYTES;
         }
 
         @Override
@@ -78,12 +116,7 @@ sealed interface Form {
 
         @Override
         public long rows(long lines) {
-            return lines;
-        }
-
-        @Override
-        public int spareRows() {
-            return 3;
+            return Math.ceilDiv(lines, FOUR);
         }
     }
 
@@ -94,7 +127,12 @@ sealed interface Form {
         private static final int BAND_OUTPUTS = 256;
 
         @Override
-        public Variant variant(String kernel) {
+        public Packing packing(Input in, Input.Plane first, long span) {
+            return Packing.ANY;
+        }
+
+        @Override
+        public Variant variant(String kernel, Packing packing) {
             return new Variant(limits, kernel.equals(BLEND) ? "preprocess/cpu_blend.cl" : "preprocess/cpu.cl", kernel)
                     .types(DType.U8, DType.U8)
                     .define("LINES", LINES)
@@ -103,7 +141,7 @@ sealed interface Form {
         }
 
         @Override
-        public int groupSize() {
+        public int groupSize(String kernel) {
             return 1;
         }
 
@@ -126,17 +164,12 @@ sealed interface Form {
         /** Odd, so that the rows of one sum do not compete for one set of the cache. */
         @Override
         public long rowStride(Extent across, long channels) {
-            return (Math.ceilDiv(across.visible(), LINES) * (channels == 2 ? 3 : channels)) | 1;
+            return (Math.ceilDiv(across.visible(), LINES) * depth(channels)) | 1;
         }
 
         @Override
         public long rows(long lines) {
             return Math.ceilDiv(lines, LINES) * LINES / 2;
-        }
-
-        @Override
-        public int spareRows() {
-            return 0;
         }
     }
 }

@@ -77,23 +77,46 @@ final class PillowTaps implements AxisTaps {
         return (int) (weight * (1 << bits) + (weight < 0 ? -0.5 : 0.5)) << (BITS - bits);
     }
 
+    /** Cuts the inputs into steps of {@code size}. Each output reads {@code count} of them, from one that never falls. */
+    private final class Steps {
+        final int[] first = new int[taps.outputs()];
+        int count = 1;
+
+        Steps(int size) {
+            int start = Integer.MAX_VALUE;
+            for (int output = first.length - 1; output >= 0; output--) {
+                start = Math.min(start, first(output) / size);
+                first[output] = start;
+                int last = taps.width() - 1;
+                while (last > 0 && weight(output, last) == 0) {
+                    last--;
+                }
+                count = Math.max(count, (first(output) + last) / size - start + 1);
+            }
+            for (int output = 0; output < first.length; output++) {
+                first[output] = Math.min(first[output], Math.ceilDiv(inputs, size) - count);
+            }
+        }
+    }
+
     /** The table of {@code gpu.cl}. */
     private Table inFours() {
         int outputs = taps.outputs();
-        int fours = Math.ceilDiv(taps.width(), 4);
-        int[] words = new int[outputs * (4 * fours + 1)];
+        Steps fours = new Steps(4);
+        int[] words = new int[outputs * (4 * fours.count + 1)];
         for (int output = 0; output < outputs; output++) {
-            for (int tap = 0; tap < taps.width(); tap++) {
-                words[4 * (tap / 4 * outputs + output) + tap % 4] = weight(output, tap);
+            for (int tap = 0; tap < 4 * fours.count; tap++) {
+                words[4 * (tap / 4 * outputs + output) + tap % 4] =
+                        weight(output, 4 * fours.first[output] + tap - first(output));
             }
-            words[4 * fours * outputs + output] = first(output);
+            words[4 * fours.count * outputs + output] = fours.first[output];
         }
-        return new Table(taps.width(), fours, 1, 0, words);
+        return new Table(taps.width(), fours.count, 1, 0, words);
     }
 
-    /** The table of {@code cpu.cl}. A pair starts at an even input. */
+    /** The table of {@code cpu.cl}. */
     private Table inPairs() {
-        int pairs = 1;
+        Steps pairs = new Steps(2);
         int anyBits = 1 << BITS;
         int largest = 0;
         for (int output = 0; output < taps.outputs(); output++) {
@@ -101,18 +124,17 @@ final class PillowTaps implements AxisTaps {
                 int weight = weight(output, tap);
                 anyBits |= weight;
                 largest = Math.max(largest, Math.abs(weight));
-                pairs = Math.max(pairs, weight == 0 ? 0 : (first(output) % 2 + tap) / 2 + 1);
             }
         }
         int zeros = Integer.numberOfTrailingZeros(anyBits);
         int digits = largest >> zeros <= Short.MAX_VALUE ? 1 : 2;
         int shift = digits == 1 ? zeros : LOW_BITS;
-        int[] words = new int[taps.outputs() * (1 + pairs * digits)];
+        int[] words = new int[taps.outputs() * (1 + pairs.count * digits)];
         int at = 0;
         for (int output = 0; output < taps.outputs(); output++) {
-            int firstPair = Math.min(first(output) / 2, Math.ceilDiv(inputs, 2) - pairs);
+            int firstPair = pairs.first[output];
             words[at++] = firstPair;
-            for (int pair = firstPair; pair < firstPair + pairs; pair++) {
+            for (int pair = firstPair; pair < firstPair + pairs.count; pair++) {
                 int even = weight(output, 2 * pair - first(output));
                 int odd = weight(output, 2 * pair + 1 - first(output));
                 words[at++] = pairOf(even >> shift, odd >> shift);
@@ -121,7 +143,7 @@ final class PillowTaps implements AxisTaps {
                 }
             }
         }
-        return new Table(taps.width(), pairs, digits, shift, words);
+        return new Table(taps.width(), pairs.count, digits, shift, words);
     }
 
     private static int pairOf(int first, int second) {
