@@ -29,3 +29,24 @@ INLINE void write_past_cache(PACK pack, global OUT *p) {
         STORE_PAST_CACHE(parts.words[i], (global uint4 *)p + i);
     }
 }
+
+/* Whether WRITE_RUN_PAST_CACHE pays: the run is of whole cache lines, or long enough to make up for its ends. */
+INLINE bool run_can_bypass(global const OUT *p, long count) {
+    long bytes = count * sizeof(BITS(OUT));
+    return CAN_BYPASS_CACHE && (ulong)p % sizeof(BITS(OUT)) == 0 &&
+           (bytes >= 32 * LINE_BYTES || ((ulong)p | bytes) % LINE_BYTES == 0);
+}
+
+/* Writes a run for which that holds. VALUES(at, n) gives a pack whose first n lanes are the elements from `at` on,
+ * where n is a constant 1 or V. Elements that fill no whole cache line are stored in the usual way. */
+#define WRITE_RUN_PAST_CACHE(p, count, VALUES)                                                                         \
+    long head = -(ulong)(p) % LINE_BYTES / sizeof(BITS(OUT));                                                          \
+    long tail = (count) - ((count)-head) % (LINE_BYTES / sizeof(BITS(OUT)));                                           \
+    _Pragma("nounroll") for (long at = 0; at < (count); at++) {                                                        \
+        _Pragma("nounroll") for (; at >= head && at < tail; at += V) {                                                 \
+            STORE_PAST_CACHE(NARROW(OUT, VALUES(at, V)), (global PACK_BITS(OUT) *)((p) + at));                         \
+        }                                                                                                              \
+        if (at < (count)) {                                                                                            \
+            write_out(VALUES(at, 1), (p) + at, 1, 1);                                                                  \
+        }                                                                                                              \
+    }

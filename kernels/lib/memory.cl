@@ -152,7 +152,8 @@ INLINE bool is_set(global const uchar *mask, long at, int bytes) {
 
 /* A CPU's own prefetching stops at each page, and PoCL's prefetch() does nothing. A hint past the end is harmless. */
 #define PREFETCH_BYTES 2048
-#define PACKS_PER_LINE(T) ((int)(64 / sizeof(PACK_BITS(T)))) /* of a cache */
+#define LINE_BYTES 64 /* of a cache */
+#define PACKS_PER_LINE(T) ((int)(LINE_BYTES / sizeof(PACK_BITS(T))))
 #if defined(__x86_64__) || defined(__aarch64__)
 #define PREFETCH(p) __builtin_prefetch((const void *)(ulong)(p))
 #else

@@ -41,32 +41,45 @@ static inline int store_bytes(const Writer *writer, global uchar *to, int count,
     return done;
 }
 
-#define WRITE_CHANNEL(type, value)                                                                                     \
+/* VALUE(i) is what pixel i becomes. Neighbours are stored 8 at a time, since a CPU can wait for only so many stores,
+ * and meanwhile the same part of the next row is fetched. */
+#define WRITE_PIXELS(type, VALUE)                                                                                      \
+    for (; stride == 1 && i + 8 <= count; i += 8) {                                                                    \
+        PREFETCH(to + i + row);                                                                                        \
+        UNALIGNED(global, type##8, to + i) = (type##8)(VALUE(i), VALUE(i + 1), VALUE(i + 2), VALUE(i + 3),             \
+                                                       VALUE(i + 4), VALUE(i + 5), VALUE(i + 6), VALUE(i + 7));        \
+    }                                                                                                                  \
+    _Pragma("unroll 4") for (; i < count; i++) {                                                                       \
+        to[i * stride] = VALUE(i);                                                                                     \
+    }
+
+#define MARGIN(i) margin
+#define LEVEL(i) level[4 * (i)]
+#define LOOKED_UP(i) table[LEVEL(i)]
+#define WRITE_CHANNEL(type, VALUE)                                                                                     \
     global type *to = (global type *)writer->frame + at;                                                               \
+    long i = 0;                                                                                                        \
     if (pixels == 0) {                                                                                                 \
         type margin = table[MARGIN_LEVEL];                                                                             \
-        for (long i = 0; i < count; i++) {                                                                             \
-            to[i * stride] = margin;                                                                                   \
-        }                                                                                                              \
+        WRITE_PIXELS(type, MARGIN)                                                                                     \
     } else {                                                                                                           \
         const uchar *level = (const uchar *)pixels + (writer->picks >> 8 * c & 31) / 8;                                \
-        _Pragma("unroll 8") for (long i = 0; i < count; i++) {                                                         \
-            to[i * stride] = value;                                                                                    \
-        }                                                                                                              \
+        WRITE_PIXELS(type, (type)VALUE)                                                                                \
     }
 
 /* Writes evenly spaced pixels, or with none the margin's colour. */
 static inline void write_spaced(const Writer *writer, long at, int count, const int *pixels) {
     long stride = writer->column;
+    long row = writer->row;
 #pragma nounroll
     for (int c = 0; c < writer->channels; c++, at += writer->channel) {
         global const uint *table = VALUES_OF(writer->values, c);
         if (writer->element_bytes == 4) {
-            WRITE_CHANNEL(uint, table[level[4 * i]])
+            WRITE_CHANNEL(uint, LOOKED_UP)
         } else if (writer->element_bytes == 2) {
-            WRITE_CHANNEL(ushort, table[level[4 * i]])
+            WRITE_CHANNEL(ushort, LOOKED_UP)
         } else {
-            WRITE_CHANNEL(uchar, level[4 * i])
+            WRITE_CHANNEL(uchar, LEVEL)
         }
     }
 }

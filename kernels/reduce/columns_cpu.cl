@@ -9,7 +9,6 @@
 #define MAX_TILE_PACKS 256
 #define BLOCK 4 /* more would crowd the first cache */
 
-#include "lib/bypass.cl"
 #include "reduce/strands.cl"
 
 INLINE Strand pack_of(Strand strand, int pack) {
@@ -77,7 +76,7 @@ INLINE PACK sum_short_rows(global const IN *p) {
     return sum;
 }
 
-INLINE void reduce_neighbours(Strand tile, int packs, real count, bool uncached, const Constants *c) {
+INLINE void reduce_neighbours(Strand tile, int packs, real count, const Constants *c) {
     tile.steps = ROW_LENGTH;
     tile.step.in = 1;
     tile.gap.in = ROW_LENGTH;
@@ -90,7 +89,16 @@ INLINE void reduce_neighbours(Strand tile, int packs, real count, bool uncached,
 #else
 #define TILE_GAP 1
 
-INLINE void reduce_neighbours(Strand tile, int packs, real count, bool uncached, const Constants *c) {
+/* Normalises 1 or V of a tile's vectors at a step, from the one numbered `at` on. */
+INLINE PACK normalized_from(Strand tile, long step, long at, int count, const real *first, const real *second) {
+    tile.at = advance(tile.at, tile.gap, at);
+    PREFETCH(tile.in + at_step(&tile, step + 1).in);
+    Outcome factors = {count == 1 ? (PACK)first[at] : UNALIGNED(private const, PACK, first + at),
+                       count == 1 ? (PACK)second[at] : UNALIGNED(private const, PACK, second + at)};
+    return normalized(&tile, at_step(&tile, step), count, fetch(&tile, step, count), factors);
+}
+
+INLINE void reduce_neighbours(Strand tile, int packs, real count, const Constants *c) {
     PACK sums[MAX_TILE_PACKS];
     PACK errors[MAX_TILE_PACKS];
     tile.gap.in = 1;
@@ -139,28 +147,17 @@ INLINE void reduce_neighbours(Strand tile, int packs, real count, bool uncached,
             errors[pack] = factors.second;
         }
     }
-    /* After a tile of whole rows the next one follows in memory, and can be fetched while this one is written. */
-    long to_next_tile = uncached && tile.step.in < (packs + 1) * V ? tile.steps : 1;
     for (long step = 0; KIND == NORMALIZE && step < tile.steps; step++) {
-        Strand strand = tile;
         global OUT *to = tile.out + tile.at.out + step * tile.step.out;
-        bool bypasses = uncached && tile.gap.out == 1 && can_bypass(to);
-        global const IN *next_row = tile.in + tile.at.in + (step + 1) * tile.step.in;
-        global const IN *next_tile = tile.in + tile.at.in + (step + to_next_tile) * tile.step.in;
-#pragma unroll 2
-        for (int pack = 0; pack < packs; pack++, strand = pack_of(strand, 1)) {
-            Outcome factors = {sums[pack], errors[pack]};
-            PREFETCH((pack % 2 == 0 ? next_row : next_tile) + pack * V);
-            PACK x = fetch(&strand, step, V);
-            if (bypasses) {
-                write_past_cache(normalized(&strand, at_step(&strand, step), V, x, factors), to + pack * V);
-            } else {
-                write_normalized(&strand, step, V, x, factors);
-            }
+        if (tile.bypasses && run_can_bypass(to, packs * V)) {
+#define NORMALIZED(at, n) normalized_from(tile, step, at, n, (const real *)sums, (const real *)errors)
+            WRITE_RUN_PAST_CACHE(to, packs * V, NORMALIZED)
+            continue;
         }
-    }
-    if (uncached) {
-        END_BYPASS();
+        for (int pack = 0; pack < packs; pack++) {
+            PACK x = normalized_from(tile, step, pack * V, V, (const real *)sums, (const real *)errors);
+            write_out(x, to + pack * V * tile.gap.out, tile.gap.out, V);
+        }
     }
 }
 #endif
@@ -183,12 +180,18 @@ KERNEL reduce_columns_cpu(TENSOR_PARAMETERS, Constants c, StrandGeometry g, Walk
         int whole = !NESTED && tile.gap.in == TILE_GAP ? min(g.axis.long_packs - first_pack, (long)packs) : 0;
         if (whole > 0) {
             tile.count = V;
-            reduce_neighbours(tile, whole, count, KIND == NORMALIZE && CAN_BYPASS_CACHE && g.uncached, &c);
+            tile.bypasses =
+                g.uncached && tile.gap.out == 1 && (KIND == NORMALIZE || can_bypass(tile.out + tile.at.out));
+            reduce_neighbours(tile, whole, count, &c);
+            tile.bypasses = false;
         }
         for (int pack = whole; pack < packs; pack++) {
             Strand strand = pack_of(tile, pack);
             strand.count = count_of(&g.axis, first_pack + pack);
             reduce_one_pack(&strand, count, &c);
         }
+    }
+    if (g.uncached) {
+        END_BYPASS();
     }
 }

@@ -6,7 +6,6 @@
 #define SPLAT 0
 #define NESTED 0
 
-#include "lib/bypass.cl"
 #include "reduce/strands.cl"
 
 INLINE void prefetch_ahead(const Strand *strand, long step) {

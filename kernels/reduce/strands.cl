@@ -4,6 +4,7 @@
  * a kept one, and a strand steps along V vectors side by side. A PARTIAL variant writes partial sums for the merge. */
 #pragma once
 
+#include "lib/bypass.cl"
 #include "lib/walk.cl"
 #include "reduce/sums.cl"
 
@@ -32,6 +33,7 @@ typedef struct {
     Index steps;
     Index count; /* the elements of the whole strand for loose rows, and otherwise of each pack */
     Index mask_bytes;
+    bool bypasses; /* whether packs of results are stored past the cache */
     /* A NESTED strand's vectors span several dimensions, `within`. It takes every `team`-th element from `first` on. */
     const Walk *within;
     Index first, team;
@@ -48,6 +50,7 @@ INLINE Strand strand_of(TENSOR_PARAMETERS, const StrandGeometry *g, const Walk *
     strand.aux = (global const IN *)aux + aux_offset;
     strand.mask_bytes = COOPERATIVE ? MASK : g->mask_bytes;
     strand.mask = (global const uchar *)aux + aux_offset * strand.mask_bytes;
+    strand.bypasses = false;
     strand.within = within;
     strand.first = chunk + member;
     strand.team = 1 << team_bits;
@@ -180,7 +183,11 @@ INLINE Outcome conclude(const Strand *strand, SUM sum, SUM scale, real count, co
 #elif KIND != NORMALIZE && ROWS
     STORE(OUT, outcome.first, strand->out + strand->at.out);
 #elif KIND != NORMALIZE
-    write_out(outcome.first, strand->out + strand->at.out, strand->gap.out, usual_count(strand));
+    if (CAN_BYPASS_CACHE && strand->bypasses) {
+        write_past_cache(outcome.first, strand->out + strand->at.out);
+    } else {
+        write_out(outcome.first, strand->out + strand->at.out, strand->gap.out, usual_count(strand));
+    }
 #endif
     return outcome;
 }

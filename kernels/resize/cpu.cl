@@ -8,13 +8,16 @@
 
 typedef struct {
     long strips, bands, band_rows, strip_blocks;
-    long uncached; /* whether to store past the caches */
+    long used_rows, rows_ahead; /* the input rows that have numbers, and how far ahead they are prefetched */
+    long uncached;              /* whether to store past the caches */
 } Strips;
 
 #define CACHED(p) UNALIGNED(local, PACK, p)
 
-static inline void sum_across(ResizeGeometry g, Blocks b, long blocks, global const IN *row, local real *sums) {
+static inline void sum_across(ResizeGeometry g, Blocks b, long blocks, global const IN *row, global const IN *ahead,
+                              local real *sums) {
     for (long block = 0; block < blocks; block++) {
+        PREFETCH(ahead + b.windows[2 * block]);
         CACHED(sums + 8 * block) = sum_block(g, b, block, row);
     }
 }
@@ -37,26 +40,28 @@ static inline real sum_down(ResizeGeometry g, Ring ring, int first, global const
     return sum;
 }
 
+/* Writes 8 or more neighbours from two rows, whose weights are not zero. */
+INLINE void blend_down(local const real *upper, local const real *lower, PACK above, PACK below, long count,
+                       bool uncached, global OUT *to) {
+#define SUMS(row, at, n) ((n) == 1 ? (PACK)((row)[at]) : CACHED((row) + (at)))
+#define BLENDED(at, n) fma(below, SUMS(lower, at, n), SUMS(upper, at, n) * above)
+    if (uncached && run_can_bypass(to, count)) {
+        WRITE_RUN_PAST_CACHE(to, count, BLENDED)
+        return;
+    }
+    for (long next = 0; next < count; next += 8) {
+        long at = min(next, count - 8);
+        STORE_PACK(OUT, BLENDED(at, V), to + at);
+    }
+}
+
 #define RUN 4 /* the blocks that share the work of finding a tap's row and weight */
 
 /* Writes 8 or more neighbours, the last vector overlapping. Returns whether they need no second look. */
 static inline bool write_dense(ResizeGeometry g, Ring ring, int first, global const real *weights, long count,
                                bool uncached, global OUT *to) {
     if (BLEND && weights[0] != 0 && weights[1] != 0) {
-        local const real *upper = cached(ring, first);
-        local const real *lower = cached(ring, first + 1);
-        PACK above = weights[0];
-        PACK below = weights[1];
-        bool bypasses = uncached && can_bypass(to);
-        for (long next = 0; next < count; next += 8) {
-            long at = min(next, count - 8);
-            PACK sum = fma(below, CACHED(lower + at), above * CACHED(upper + at));
-            if (bypasses) {
-                write_past_cache(sum, to + at);
-            } else {
-                STORE_PACK(OUT, sum, to + at);
-            }
-        }
+        blend_down(cached(ring, first), cached(ring, first + 1), weights[0], weights[1], count, uncached, to);
         return true;
     }
     PACK zeros = 0; /* or NaN, once a sum is not finite */
@@ -96,6 +101,7 @@ KERNEL resize_cpu(RESIZE_PARAMETERS, Strips tiling, int cached_rows, int dense, 
     int bottom = min(top + tiling.band_rows, g.rows);
     long left = 8 * first_block;
     long count = min(8 * tiling.strip_blocks, g.elements - left);
+    global const IN *next_plane = in + in_offset + plane_offset(g, plane + 1, g.in_picture, g.in_channel);
     in += in_offset + plane_offset(g, plane, g.in_picture, g.in_channel);
     out += out_offset + plane_offset(g, plane, g.out_picture, g.out_channel);
     Blocks blocks = {windows + 2 * first_block, lanes + first_block,
@@ -105,10 +111,13 @@ KERNEL resize_cpu(RESIZE_PARAMETERS, Strips tiling, int cached_rows, int dense, 
     int held = -g.row_taps; /* the first of the rows in the ring */
     for (int y = top; y < bottom; y++) {
         int first = first_row[y];
-        for (int number = first; number < first + g.row_taps; number++) {
-            if (number < held || number >= held + g.row_taps) {
-                sum_across(g, blocks, (count + 7) / 8, in + row_offsets[number], cached(ring, number));
-            }
+        /* Only the rows that the ring lacks are summed. */
+        int end = first < held ? min(first + (int)g.row_taps, held) : first + g.row_taps;
+        for (int number = first < held ? first : max(first, held + (int)g.row_taps); number < end; number++) {
+            long later = number + tiling.rows_ahead;
+            global const IN *ahead =
+                later < tiling.used_rows ? in + row_offsets[later] : next_plane + row_offsets[later - tiling.used_rows];
+            sum_across(g, blocks, (count + 7) / 8, in + row_offsets[number], ahead, cached(ring, number));
         }
         held = first;
         global const real *weights = row_weights + y * WEIGHTS(g.row_taps);

@@ -1,13 +1,16 @@
 package io.gatun.ops;
 
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.gatun.Access;
 import io.gatun.DType;
+import io.gatun.Mapping;
 import io.gatun.Tensor;
 import io.gatun.testing.KernelShape;
-import java.util.List;
 import java.util.Random;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -16,30 +19,61 @@ class UncachedOutputTest {
     private static final int PLANES = 4;
 
     @ParameterizedTest
-    @CsvSource({"BUILT_IN,F32,768", "BUILT_IN,F16,768", "BUILT_IN,F32,770", "CPU,F32,768"})
+    @CsvSource({
+        "BUILT_IN,F32,768",
+        "BUILT_IN,F16,768",
+        "BUILT_IN,F32,771",
+        "BUILT_IN,F16,1101",
+        "BUILT_IN,F64,771",
+        "CPU,F32,771"
+    })
     void aLargeOutputEqualsItsParts(KernelShape shape, DType type, int width) {
+        long rows = (17L << 20) / type.byteSize() / PLANES / width / 10 * 10;
+        try (Tensor x = random(shape, type, rows, width)) {
+            check(x, Ops::copy);
+            check(x, part -> Ops.hypot(part, part));
+            check(x, part -> Ops.normalize(part, Normalize.over(-1)));
+            check(x.reshape(PLANES, rows / 10, 10, width), part -> Ops.normalize(part, Normalize.over(2)));
+            check(x, part -> Ops.resize(part.slice(2, 0, width / 2), Resize.linear((int) rows + 3, width)));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"BUILT_IN,F32,768", "BUILT_IN,F16,771", "CPU,F32,771"})
+    void manyShortVectorsEqualTheirParts(KernelShape shape, DType type, int width) {
         long rows = (17L << 20) / type.byteSize() / PLANES / width;
+        try (Tensor x = random(shape, type, 2 * rows, width)) {
+            check(x.reshape(PLANES, rows * width, 2), part -> Ops.length(part, Axes.of(2)));
+            check(x.reshape(PLANES, rows, 2, width), part -> Ops.mean(part, Axes.of(2)));
+        }
+    }
+
+    @Test
+    void aLargeResizeOfBytesEqualsItsParts() {
+        try (Tensor x = random(KernelShape.BUILT_IN, DType.U8, 300, 400)) {
+            check(x, part -> Ops.resize(part, Resize.linear(2000, 2101)));
+        }
+    }
+
+    private static Tensor random(KernelShape shape, DType type, long rows, int width) {
         float[] values = new float[(int) (PLANES * rows * width)];
         Random random = new Random(1);
         for (int i = 0; i < values.length; i++) {
-            values[i] = random.nextFloat(-1, 1);
+            values[i] = random.nextFloat(-100, 200);
         }
-        List<UnaryOperator<Tensor>> operators = List.of(
-                Ops::copy,
-                x -> Ops.hypot(x, x),
-                x -> Ops.normalize(x, Normalize.over(-1)),
-                x -> Ops.resize(x.slice(2, 0, width / 2), Resize.linear((int) rows + 3, width)));
-        try (Tensor floats = shape.context().tensor(values, PLANES, rows, width);
-                Tensor x = Ops.convert(floats, type)) {
-            for (UnaryOperator<Tensor> operator : operators) {
-                try (Tensor whole = operator.apply(x)) {
-                    for (int plane = 0; plane < PLANES; plane++) {
-                        try (Tensor part = operator.apply(x.slice(0, plane, plane + 1))) {
-                            assertArrayEquals(
-                                    part.toFloatArray(),
-                                    whole.slice(0, plane, plane + 1).toFloatArray());
-                        }
-                    }
+        try (Tensor floats = shape.context().tensor(values, PLANES, rows, width)) {
+            return Ops.convert(floats, type);
+        }
+    }
+
+    private static void check(Tensor x, UnaryOperator<Tensor> operator) {
+        try (Tensor whole = operator.apply(x)) {
+            assertTrue(whole.elementCount() * whole.dtype().byteSize() >= 16 << 20, whole::toString);
+            for (int plane = 0; plane < PLANES; plane++) {
+                try (Tensor part = operator.apply(x.slice(0, plane, plane + 1));
+                        Mapping expected = part.map(Access.READ);
+                        Mapping actual = whole.slice(0, plane, plane + 1).map(Access.READ)) {
+                    assertEquals(-1, expected.segment().mismatch(actual.segment()));
                 }
             }
         }

@@ -19,6 +19,7 @@ final class ResizeLaunch {
 
     private static final int DIRECT_GROUP_SIZE = 128;
     private static final long CPU_CACHE_BYTES = 32 << 10;
+    private static final long CPU_PREFETCH_BYTES = 4 << 10;
 
     private final ResizeShape shape;
     private final ResizeParameters parameters;
@@ -64,14 +65,17 @@ final class ResizeLaunch {
         int strips = Math.ceilDiv(blocks, stripBlocks);
         int bandRows = shape.bandRowsToFill(shape.planes * strips);
         int bands = Math.ceilDiv(rows.outputs(), bandRows);
+        long rowBytes = parameters.in().columns().size()
+                * shape.inner
+                * parameters.source().type().byteSize();
         Struct tiling = new Struct("Strips")
                 .put("strips", strips)
                 .put("bands", bands)
                 .put("band_rows", bandRows)
                 .put("strip_blocks", stripBlocks)
-                .put(
-                        "uncached",
-                        parameters.target().outgrowsCache() && shape.elements % ColumnBlocks.LANES == 0 ? 1 : 0);
+                .put("used_rows", shape.used.count())
+                .put("rows_ahead", Math.min(Math.ceilDiv(CPU_PREFETCH_BYTES, rowBytes), shape.used.count()))
+                .put("uncached", parameters.target().outgrowsCache() ? 1 : 0);
         List<Argument> arguments = parameters.arguments(shape.used, shape.inner, shape.blend, plan);
         arguments.add(plan.value(tiling, false));
         arguments.add(Argument.Value.ofInt(cachedRows));
