@@ -90,7 +90,7 @@ class ReductionPropertyTest {
         randomCasesAreRight(KernelShape.GPU, type, 300);
     }
 
-    /** A CPU writes outputs of this size past its cache, wherever a row is aligned. */
+    /** A CPU writes outputs of this size past its cache. */
     @ParameterizedTest
     @EnumSource(names = {"BUILT_IN", "CPU"})
     void aLargeNormaliseAcrossColumnsIsRight(KernelShape device) {
