@@ -58,7 +58,7 @@ class PictureDecoderTest {
     Path folder;
 
     static Stream<String> kindsThatImageIoReads() {
-        return TestFiles.KINDS.stream().filter(kind -> !kind.startsWith("webp") && !kind.equals("tiff JPEG"));
+        return TestFiles.KINDS.stream().filter(kind -> !kind.startsWith("webp") && !kind.startsWith("tiff JPEG"));
     }
 
     @ParameterizedTest
@@ -177,9 +177,8 @@ class PictureDecoderTest {
     @CsvSource({
         "339, 3, the floating-point sample format",
         "339, 2, the signed sample format",
-        "258, 32, a depth of 32 bits a sample",
+        "258, 64, a depth of 64 bits a sample",
         "262, 8, Lab colour",
-        "259, 6, old-style JPEG compression",
         "259, 50000, Zstandard compression"
     })
     void refusesASpecialistTiffByItsFeature(int tag, int value, String feature) throws IOException {
@@ -240,6 +239,12 @@ class PictureDecoderTest {
 
     private static byte[] sample(String format) throws IOException {
         return TestFiles.sample(format, 24, 16);
+    }
+
+    @Test
+    void aGreyTiffOf32BitsKeepsItsTopByte() throws IOException {
+        byte[] file = TestFiles.tiff(new byte[] {1, 2, 3, (byte) 200}, 256, 1, 257, 1, 258, 32, 262, 1);
+        assertArrayEquals(new byte[] {(byte) 200, (byte) 200, (byte) 200}, decode(file));
     }
 
     private static BufferedImage grey(int type, int width, int... levels) {

@@ -44,6 +44,8 @@ final class TestFiles {
             "tiff PackBits",
             "tiff tiled",
             "tiff JPEG",
+            "tiff JPEG IN_A_STREAM",
+            "tiff JPEG IN_TAGS",
             "tiff CCITT RLE",
             "tiff CCITT T.4",
             "tiff CCITT T.6",
@@ -127,6 +129,13 @@ final class TestFiles {
             case "tiff LZW", "tiff Deflate", "tiff PackBits" -> encode(colour, "tiff", detail, plain);
             case "tiff tiled" -> encode(colour, "tiff", "LZW", tiled);
             case "tiff JPEG" -> encode(colour, "tiff", detail, tiled);
+            case "tiff JPEG IN_A_STREAM", "tiff JPEG IN_TAGS" ->
+                OldStyleTiffs.of(
+                        OldStyleTiffs.Headers.valueOf(detail.substring("JPEG ".length())),
+                        width,
+                        height,
+                        height,
+                        List.of(encode(colour, "jpeg")));
             case "tiff CCITT RLE", "tiff CCITT T.4", "tiff CCITT T.6" ->
                 encode(convert(colour, BufferedImage.TYPE_BYTE_BINARY), "tiff", detail, plain);
             case "webp" -> webP(new byte[2], 1);

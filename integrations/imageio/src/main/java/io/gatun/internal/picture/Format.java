@@ -43,7 +43,7 @@ enum Format {
             case WebP -> new WebPReader(file);
             case GIF -> new GifReader(file);
             case BMP -> BmpReader.open(file);
-            case TIFF -> TiffReader.open(file);
+            case TIFF -> new TiffReader(file);
         };
     }
 }

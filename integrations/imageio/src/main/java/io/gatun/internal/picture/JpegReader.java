@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 
 /** Finds a JPEG file's size and orientation, and leaves the rest to libjpeg-turbo. */
 record JpegReader(ByteBuffer file, ByteBuffer frame, Orientation orientation) implements FormatReader {
-    private static final int START_OF_SCAN = 0xda;
+    static final int START_OF_SCAN = 0xda;
     private static final int METADATA = 0xe1;
     private static final String XMP_PREFIX = "http://ns.adobe.com/xap/1.0/\0";
 
@@ -49,17 +49,13 @@ record JpegReader(ByteBuffer file, ByteBuffer frame, Orientation orientation) im
         return u16(frame, 1);
     }
 
-    boolean isSubsampled() {
-        return u8(frame, 5) > 1 && u8(frame, 7) != u8(frame, 10);
-    }
-
     /** The others are padding, stray bytes, or markers that stand alone. */
-    private static boolean hasSegment(int marker) {
+    static boolean hasSegment(int marker) {
         return marker >= 0xc0 && marker != 0xff && (marker < 0xd0 || marker > 0xd9);
     }
 
     /** Two kinds of table lie among these numbers. */
-    private static boolean startsFrame(int marker) {
+    static boolean startsFrame(int marker) {
         return (marker <= 0xcf && marker != 0xc4 && marker != 0xcc) || marker == 0xf7;
     }
 

@@ -12,7 +12,7 @@ final class TiffColours {
     // The photometric interpretations.
     private static final int WHITE_IS_ZERO = 0;
     private static final int GREY = 1;
-    private static final int RGB = 2;
+    static final int RGB = 2;
     private static final int PALETTE = 3;
     private static final int INKS = 5;
     private static final int YCBCR = 6;
@@ -65,9 +65,8 @@ final class TiffColours {
         return new IOException(feature + " is not supported");
     }
 
-    /** Grey of 32 bits holds measurements, whose top byte is black. */
     private int depth(TiffDirectory tags, int channel) throws IOException {
-        int deepest = photometric == PALETTE ? 16 : channels.count == 1 ? 24 : 32;
+        int deepest = photometric == PALETTE ? 16 : 32;
         long bits = ofChannel(tags, Tag.BITS_PER_SAMPLE, channel);
         long format = ofChannel(tags, Tag.SAMPLE_FORMAT, channel);
         // Pillow shows signed bytes of grey as if they had no sign.
@@ -115,8 +114,8 @@ final class TiffColours {
         return photometric == PALETTE ? row.colours(palette) : row.colours(channels, premultiplied);
     }
 
-    /** Returns what to tell the JPEG decoder. */
-    int inJpeg() throws IOException {
+    /** Refuses the kinds of sample that the JPEG decoder would misread. */
+    void requireJpegKind() throws IOException {
         if (premultiplied || photometric == PALETTE || photometric == WHITE_IS_ZERO) {
             throw unsupported("JPEG compression with "
                     + (premultiplied ? "premultiplied alpha" : photometric == PALETTE ? "a palette" : "white as zero"));
@@ -124,6 +123,10 @@ final class TiffColours {
         if (depths.length > (channels == Channels.GREY ? 2 : photometric == YCBCR ? 3 : 4)) {
             throw unsupported("JPEG compression with " + Arrays.toString(depths) + " bits a pixel");
         }
+    }
+
+    /** Returns what to tell the JPEG decoder. */
+    int inJpeg() {
         if (channels == Channels.CMYK) {
             return decoders_h.GATUN_JPEG_CMYK();
         }

@@ -14,14 +14,13 @@ import java.util.List;
 
 /** Reads a TIFF file's first picture. A strip counts as a tile that is as wide as the picture. */
 final class TiffReader implements FormatReader {
-    private static final int OLD_STYLE_JPEG = 6;
-
     private enum Compression {
         NONE,
         FAX_RUNS,
         FAX_3,
         FAX_4,
         LZW,
+        OLD_STYLE_JPEG,
         JPEG,
         DEFLATE,
         PACK_BITS;
@@ -33,16 +32,20 @@ final class TiffReader implements FormatReader {
                 case 3 -> FAX_3;
                 case 4 -> FAX_4;
                 case 5 -> LZW;
+                case 6 -> OLD_STYLE_JPEG;
                 case 7 -> JPEG;
                 case 8, 32946 -> DEFLATE;
                 case 32773 -> PACK_BITS;
-                case OLD_STYLE_JPEG -> throw unsupported("old-style JPEG compression");
                 case 34712 -> throw unsupported("JPEG 2000 compression");
                 case 34925 -> throw unsupported("LZMA compression");
                 case 50000 -> throw unsupported("Zstandard compression");
                 case 50001 -> throw unsupported("WebP compression");
                 default -> throw unsupported("the compression " + number);
             };
+        }
+
+        boolean isJpeg() {
+            return this == OLD_STYLE_JPEG || this == JPEG;
         }
 
         boolean isFax() {
@@ -61,8 +64,8 @@ final class TiffReader implements FormatReader {
     private final int planes;
     private final boolean predicted;
 
-    private TiffReader(TiffDirectory tags) throws IOException {
-        this.tags = tags;
+    TiffReader(ByteBuffer file) throws IOException {
+        tags = new TiffDirectory(file);
         if (!tags.whole) {
             throw new EOFException("the file ends within its directory of tags");
         }
@@ -73,7 +76,7 @@ final class TiffReader implements FormatReader {
         tileWidth = tiled ? size(Tag.TILE_WIDTH) : width;
         tileHeight = tiled ? size(Tag.TILE_LENGTH) : stripRows <= 0 ? height : (int) Math.min(stripRows, height);
         compression = Compression.of(tags.number(Tag.COMPRESSION, 1));
-        colours = new TiffColours(tags, compression == Compression.JPEG);
+        colours = new TiffColours(tags, compression.isJpeg());
         planes = tags.number(Tag.PLANAR_CONFIGURATION, 1) == 2 ? colours.depths.length : 1;
         boolean predicts = compression == Compression.LZW || compression == Compression.DEFLATE;
         long predictor = predicts ? tags.number(Tag.PREDICTOR, 1) : 1;
@@ -84,38 +87,16 @@ final class TiffReader implements FormatReader {
         if (compression.isFax() && !Arrays.equals(colours.depths, new int[] {1})) {
             throw unsupported("fax compression with more than one bit a pixel");
         }
-        if (compression == Compression.JPEG && planes > 1) {
+        if (compression.isJpeg() && planes > 1) {
             throw unsupported("JPEG compression in separate planes");
         }
-        orientation = orientation(tags);
-    }
-
-    /**
-     * Of old-style JPEG, only a plain JPEG file in a TIFF's wrapping is read. Readers disagree about the rest, and about
-     * subsampled colour.
-     */
-    static FormatReader open(ByteBuffer file) throws IOException {
-        TiffDirectory tags = new TiffDirectory(file);
-        long stream = tags.number(Tag.JPEG_STREAM, 0);
-        if (tags.number(Tag.COMPRESSION, 1) == OLD_STYLE_JPEG
-                && tags.count(Tag.STRIP_OFFSETS) == 1
-                && stream == tags.numberAt(Tag.STRIP_OFFSETS, 0)) {
-            JpegReader jpeg = JpegReader.open(Bytes.part(file, stream, tags.numberAt(Tag.STRIP_BYTE_COUNTS, 0)));
-            if (!jpeg.isSubsampled()
-                    && tags.number(Tag.PHOTOMETRIC, 0) != 0
-                    && jpeg.width() == tags.number(Tag.WIDTH, 0)
-                    && jpeg.height() == tags.number(Tag.HEIGHT, 0)) {
-                return new JpegReader(jpeg.file(), jpeg.frame(), orientation(tags));
-            }
+        if (compression.isJpeg()) {
+            colours.requireJpegKind();
         }
-        return new TiffReader(tags);
-    }
-
-    private static Orientation orientation(TiffDirectory tags) throws IOException {
         OrientationNotes notes = new OrientationNotes();
         notes.exif(tags);
         notes.xmp(tags.bytes(Tag.XMP));
-        return notes.orientation();
+        orientation = notes.orientation();
     }
 
     private int size(Tag tag) throws IOException {
@@ -155,6 +136,11 @@ final class TiffReader implements FormatReader {
             Canvas part = canvas.part(tile % across * tileWidth, tile / across * tileHeight, tileWidth, tileHeight);
             if (compression == Compression.JPEG) {
                 paintJpeg(part, data(tile));
+                continue;
+            }
+            if (compression == Compression.OLD_STYLE_JPEG) {
+                int length = data(tile).limit();
+                new OldStyleJpeg(tags, start(0), tileWidth).paint(part, (int) start(tile), (int) start(tile) + length);
                 continue;
             }
             List<Rows> sources = new ArrayList<>();
