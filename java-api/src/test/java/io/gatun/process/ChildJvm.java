@@ -19,12 +19,11 @@ import java.util.stream.Stream;
 
 /** A JVM of its own for a program that could crash one, or that needs a different environment. */
 final class ChildJvm {
-    private static final Duration LIMIT = Duration.ofMinutes(3);
-
     private final ProcessBuilder builder = new ProcessBuilder();
     private final List<String> launcher = new ArrayList<>();
     private final List<String> options = new ArrayList<>();
     private final Path log;
+    private Duration limit = Duration.ofMinutes(3);
 
     /** The child runs in {@code folder}, where its output and any crash report go. */
     ChildJvm(Path folder) throws IOException {
@@ -47,6 +46,12 @@ final class ChildJvm {
 
     ChildJvm environment(String name, Object value) {
         builder.environment().put(name, value.toString());
+        return this;
+    }
+
+    /** Sets the time after which the child counts as hung. */
+    ChildJvm hungAfter(Duration time) {
+        limit = time;
         return this;
     }
 
@@ -75,7 +80,7 @@ final class ChildJvm {
                 .collect(Collectors.joining(File.pathSeparator));
         command.addAll(List.of("-cp", classPath, program.getName()));
         command.addAll(List.of(arguments));
-        return new Running(builder.command(command).start(), log);
+        return new Running(builder.command(command).start(), log, limit);
     }
 
     /** Returns the output of a program that must succeed. */
@@ -91,9 +96,9 @@ final class ChildJvm {
         }
     }
 
-    record Running(Process process, Path log) implements AutoCloseable {
+    record Running(Process process, Path log, Duration limit) implements AutoCloseable {
         void awaitOutput(String text) throws IOException, InterruptedException {
-            Instant deadline = Instant.now().plus(LIMIT);
+            Instant deadline = Instant.now().plus(limit);
             while (!output().contains(text)
                     && process.isAlive()
                     && Instant.now().isBefore(deadline)) {
@@ -112,7 +117,7 @@ final class ChildJvm {
         }
 
         String awaitExit(int status) throws IOException, InterruptedException {
-            if (!process.waitFor(LIMIT.toSeconds(), TimeUnit.SECONDS)) {
+            if (!process.waitFor(limit.toSeconds(), TimeUnit.SECONDS)) {
                 fail("the child did not end:\n" + output());
             }
             String output = output();

@@ -4,6 +4,7 @@ import static io.gatun.process.ChildJvm.assertContains;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,14 +40,15 @@ class EnduranceTest {
     @ParameterizedTest
     @CsvSource({"close,natural", "forget,natural", "close,builtin", "forget,builtin"})
     void memoryStaysFlat(String habit, String transport) throws Exception {
-        soak(60_000, habit, transport);
+        soak(jvm(transport), 60_000, habit);
     }
 
     @Tag("soak")
     @ParameterizedTest
     @CsvSource({"close,natural", "forget,natural", "close,builtin", "forget,builtin"})
     void memoryStaysFlatOverAMillionOperations(String habit, String transport) throws Exception {
-        soak(1_000_000, habit, transport);
+        // PoCL takes about four minutes on two cores.
+        soak(jvm(transport).hungAfter(Duration.ofMinutes(20)), 1_000_000, habit);
     }
 
     @Tag("slow")
@@ -87,10 +89,9 @@ class EnduranceTest {
         report(jvm(transport).run(RaceProgram.class, Integer.toString(contexts), Integer.toString(steps)));
     }
 
-    private void soak(int operations, String habit, String transport) throws Exception {
+    private void soak(ChildJvm jvm, int operations, String habit) throws Exception {
         // A heap that is resident from the start cannot be mistaken for a leak, and a leak in it ends the run.
-        report(jvm(transport)
-                .options("-Xms64m", "-Xmx64m", "-XX:+AlwaysPreTouch")
+        report(jvm.options("-Xms64m", "-Xmx64m", "-XX:+AlwaysPreTouch")
                 .run(SoakProgram.class, Integer.toString(operations), habit));
     }
 
