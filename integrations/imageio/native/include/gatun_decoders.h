@@ -27,6 +27,8 @@ typedef struct gatun_canvas {
 #define GATUN_JPEG_GREY_OR_RGB 1
 #define GATUN_JPEG_YCBCR 2
 #define GATUN_JPEG_CMYK 3
+/* YCbCr that goes to the canvas as it is, with subsampled colour repeated and not interpolated. */
+#define GATUN_JPEG_RAW_YCBCR 4
 
 int32_t gatun_jpeg_decode(const uint8_t *stream, uint64_t bytes, int32_t colours, const gatun_canvas *canvas,
                           char *message);

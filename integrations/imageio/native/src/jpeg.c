@@ -100,7 +100,11 @@ static void require_every_scan(decoder *self) {
 
 static void choose_colours(decoder *self, bool lossless) {
     struct jpeg_decompress_struct *jpeg = &self->jpeg;
-    if (self->colours != GATUN_JPEG_AS_MARKED) {
+    if (self->colours == GATUN_JPEG_RAW_YCBCR) {
+        jpeg->jpeg_color_space = JCS_YCbCr;
+        jpeg->out_color_space = JCS_YCbCr;
+        jpeg->do_fancy_upsampling = FALSE;
+    } else if (self->colours != GATUN_JPEG_AS_MARKED) {
         jpeg->jpeg_color_space = self->colours == GATUN_JPEG_YCBCR ? JCS_YCbCr : JCS_UNKNOWN;
         jpeg->out_color_space = self->colours == GATUN_JPEG_YCBCR ? JCS_RGB : JCS_UNKNOWN;
     } else if (jpeg->num_components == 1 && !lossless) {

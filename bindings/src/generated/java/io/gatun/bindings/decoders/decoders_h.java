@@ -99,6 +99,15 @@ public class decoders_h {
     public static int GATUN_JPEG_CMYK() {
         return GATUN_JPEG_CMYK;
     }
+    private static final int GATUN_JPEG_RAW_YCBCR = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * #define GATUN_JPEG_RAW_YCBCR 4
+     * }
+     */
+    public static int GATUN_JPEG_RAW_YCBCR() {
+        return GATUN_JPEG_RAW_YCBCR;
+    }
 
     private static class gatun_jpeg_decode {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(

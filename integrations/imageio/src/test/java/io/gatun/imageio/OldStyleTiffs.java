@@ -66,7 +66,9 @@ final class OldStyleTiffs {
         for (int[] pairs :
                 List.of(new int[] {256, width, 257, height, 259, 6, 262, 6, 277, 3, 278, stripRows}, moreTags)) {
             for (int i = 0; i < pairs.length; i += 2) {
-                tags.put(pairs[i], pairs[i] == 532 ? new int[] {pairs[i + 1], 255} : new int[] {pairs[i + 1]});
+                tags.put(
+                        pairs[i],
+                        pairs[i] == 532 ? new int[] {pairs[i + 1], 255, 128, 255, 128, 255} : new int[] {pairs[i + 1]});
             }
         }
         return join(directory(tags), data);

@@ -52,6 +52,21 @@ record Canvas(MemorySegment memory, long origin, long pixelStep, long rowStep, i
         }
     }
 
+    /** Replaces the three bytes of each wanted pixel, which both sides of {@code change} hold as a colour does. */
+    void repaint(IntUnaryOperator change) {
+        for (int y = wanted.top(); y < wanted.bottom(); y++) {
+            long row = origin + y * rowStep;
+            putRow(y, x -> change.applyAsInt(colourAt(row + x * pixelStep)));
+        }
+    }
+
+    private int colourAt(long at) {
+        return Channels.pack(
+                memory.get(JAVA_BYTE, at) & 255,
+                memory.get(JAVA_BYTE, at + 1) & 255,
+                memory.get(JAVA_BYTE, at + 2) & 255);
+    }
+
     void fill(int colour) {
         for (int y = wanted.top(); y < wanted.bottom(); y++) {
             putRow(y, _ -> colour);

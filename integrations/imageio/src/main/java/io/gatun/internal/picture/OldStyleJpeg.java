@@ -30,17 +30,13 @@ final class OldStyleJpeg {
     private final ByteBuffer file;
     private final long firstTile;
     private final int tileWidth;
+    private boolean yCbCr;
 
-    OldStyleJpeg(TiffDirectory tags, long firstTile, int tileWidth) throws IOException {
+    OldStyleJpeg(TiffDirectory tags, long firstTile, int tileWidth) {
         this.tags = tags;
         this.firstTile = firstTile;
         this.tileWidth = tileWidth;
         file = tags.file.duplicate().order(ByteOrder.BIG_ENDIAN);
-        float[] references = {0, 255};
-        tags.readFractions(Tag.REFERENCE_BLACK_WHITE, references);
-        if (references[0] != 0 || references[1] != 255) {
-            throw unsupported("old-style JPEG compression with a reduced range of levels");
-        }
     }
 
     /** Paints the tile whose data lies from {@code start} up to {@code end} in the file. */
@@ -70,7 +66,13 @@ final class OldStyleJpeg {
             MemorySegment stream = arena.allocate((long) jpeg.size() + data.limit());
             MemorySegment.copy(jpeg.toByteArray(), 0, stream, ValueLayout.JAVA_BYTE, 0, jpeg.size());
             stream.asSlice(jpeg.size()).copyFrom(MemorySegment.ofBuffer(data));
-            NativeDecoders.jpeg(stream, decoders_h.GATUN_JPEG_AS_MARKED(), tile);
+            NativeDecoders.jpeg(
+                    stream, yCbCr ? decoders_h.GATUN_JPEG_RAW_YCBCR() : decoders_h.GATUN_JPEG_AS_MARKED(), tile);
+        }
+        // As in Pillow, the colours are those of an uncompressed TIFF file, not those of a JPEG file.
+        if (yCbCr) {
+            TiffYCbCr conversion = new TiffYCbCr(tags);
+            tile.repaint(pixel -> conversion.rgb(pixel >> 16, pixel >> 8 & 255, pixel & 255));
         }
     }
 
@@ -111,6 +113,8 @@ final class OldStyleJpeg {
             ByteBuffer stored = segmentAt(at);
             ByteBuffer segment = ByteBuffer.allocate(stored.limit()).put(stored).flip();
             if (JpegReader.startsFrame(markerAt(at))) {
+                // The tags often misname the channels, so the frame's own count and names decide.
+                yCbCr = segment.get(5) == 3 && segment.get(6) != 'R';
                 segment.putChar(1, (char) rows);
                 if (tags.count(Tag.TILE_WIDTH) > 0) {
                     segment.putChar(3, (char) tileWidth);
@@ -124,10 +128,10 @@ final class OldStyleJpeg {
     /** Each channel has tables of its own number. */
     private void writeTables(ByteArrayOutputStream jpeg, int rows) throws IOException {
         int channels = channels();
-        boolean subsampled = channels == 3 && !isRgb();
+        yCbCr = channels == 3 && !isRgb();
         boolean declared = tags.count(Tag.YCBCR_SUBSAMPLING) > 0;
-        long across = !subsampled ? 1 : declared ? tags.numberAt(Tag.YCBCR_SUBSAMPLING, 0) : 2;
-        long down = !subsampled ? 1 : declared ? tags.numberAt(Tag.YCBCR_SUBSAMPLING, 1) : 2;
+        long across = !yCbCr ? 1 : declared ? tags.numberAt(Tag.YCBCR_SUBSAMPLING, 0) : 2;
+        long down = !yCbCr ? 1 : declared ? tags.numberAt(Tag.YCBCR_SUBSAMPLING, 1) : 2;
         ByteBuffer frame = ByteBuffer.allocate(6 + 3 * channels);
         frame.put((byte) 8).putChar((char) rows).putChar((char) tileWidth).put((byte) channels);
         for (int channel = 0; channel < channels; channel++) {

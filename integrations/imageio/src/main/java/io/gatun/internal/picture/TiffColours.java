@@ -23,8 +23,9 @@ final class TiffColours {
     final int[] depths;
 
     /** Null unless the rows are stored as YCbCr. */
-    final @Nullable TiffYCbCr yCbCr;
+    final @Nullable YCbCrBlocks blocks;
 
+    private final @Nullable TiffYCbCr yCbCr;
     private final int photometric;
     private final Channels channels;
     private final boolean premultiplied;
@@ -56,7 +57,8 @@ final class TiffColours {
         for (int i = 0; i < depths.length; i++) {
             depths[i] = depth(tags, i);
         }
-        yCbCr = photometric == YCBCR && count > 1 && !jpeg ? new TiffYCbCr(tags, depths) : null;
+        blocks = photometric == YCBCR && count > 1 && !jpeg ? new YCbCrBlocks(tags, depths) : null;
+        yCbCr = blocks == null ? null : new TiffYCbCr(tags);
         premultiplied = count > channels.count && tags.number(Tag.EXTRA_SAMPLES, 0) == 1;
         palette = photometric == PALETTE ? palette(tags, 1 << depths[0]) : new int[0];
     }

@@ -205,9 +205,10 @@ final class TiffReader implements FormatReader {
         for (int plane = 0; plane < planes; plane++) {
             rows[plane] = new byte[planes == 1 ? wholeRow : Rows.length((long) tileWidth * depths[plane], fileBytes)];
         }
-        TiffYCbCr yCbCr = colours.yCbCr;
-        List<Rows> pixels =
-                yCbCr != null && yCbCr.isSubsampled() ? List.of(yCbCr.expand(sources.getFirst(), tileWidth)) : sources;
+        YCbCrBlocks blocks = colours.blocks;
+        List<Rows> pixels = blocks != null && blocks.isSubsampled()
+                ? List.of(blocks.expand(sources.getFirst(), tileWidth))
+                : sources;
         Samples samples = new Samples(tile.wanted().right(), depths, tags.file.order());
         for (int y = 0; y < tile.height(); y++) {
             for (int plane = 0; plane < planes; plane++) {
