@@ -29,25 +29,38 @@ INLINE uint4 transposed(uint4 words) {
                    pick_bytes(high.x, high.y, 0x5410), pick_bytes(high.x, high.y, 0x7632));
 }
 
-/* The parts of a sum, which count 1, 2^8 and 2^16 times. */
+#if GATUN_NVIDIA_CAPABILITY >= 61
+/* One instruction multiplies four bytes by four bytes, so each byte of the weights has its own part of the sum. The
+ * parts count 1, 2^8 and 2^16 times. */
 typedef struct {
     uint low, middle, high;
 } FourSum;
 
+#define SUM_FROM(start) ((FourSum){start, 0, 0})
+
 INLINE FourSum add_four(FourSum sum, uint four, uint4 weights) {
-#if GATUN_NVIDIA_CAPABILITY >= 61
-    /* One instruction multiplies four bytes by four bytes, so each byte of the weights has its own part. */
     uint4 bytes = transposed(weights);
     __asm__("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum.low) : "r"(four), "r"(bytes.x));
     __asm__("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum.middle) : "r"(four), "r"(bytes.y));
     __asm__("dp4a.u32.s32 %0, %1, %2, %0;" : "+r"(sum.high) : "r"(four), "r"(bytes.z));
-#else
-    uint4 products = ((uint4)four >> (uint4)(0, 8, 16, 24) & 255) * weights;
-    sum.low = sum.low + products.x + products.y + products.z + products.w;
-#endif
     return sum;
 }
 
 INLINE int total_of(FourSum sum) {
     return as_int(sum.low + (sum.middle << 8) + (sum.high << 16));
 }
+#else
+/* No struct here: Mesa computes wrong sums with one. */
+typedef uint FourSum;
+
+#define SUM_FROM(start) ((FourSum)(start))
+
+INLINE FourSum add_four(FourSum sum, uint four, uint4 weights) {
+    uint4 products = ((uint4)four >> (uint4)(0, 8, 16, 24) & 255) * weights;
+    return sum + products.x + products.y + products.z + products.w;
+}
+
+INLINE int total_of(FourSum sum) {
+    return as_int(sum);
+}
+#endif

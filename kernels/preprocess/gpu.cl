@@ -18,15 +18,16 @@ typedef struct {
 
 #define EACH_SUM(i, c) EACH_OF_FOUR(i) EACH_CHANNEL(c)
 
-/* Adds `count` staged fours, at least one, to the totals of each channel's four lines. */
+/* Adds `count` staged fours to the totals of each channel's four lines. */
 INLINE void sum_across(local const uint4 *staged, int count, global const uint4 *weights, int outputs,
                        int totals[4][DEPTH]) {
     Sums sums;
     EACH_SUM(i, c) {
-        sums.of[i][c] = (FourSum){totals[i][c], 0, 0};
+        sums.of[i][c] = SUM_FROM(totals[i][c]);
     }
+    /* Not a `do` loop: with an unroll hint on one, Mesa's compiler ends the process. */
 #pragma unroll 1
-    do {
+    for (; count > 0; count--) {
         uint4 weight = *weights;
         EACH_CHANNEL(c) {
             uint4 lines = staged[c * STAGED * (STACK + 1)];
@@ -36,7 +37,7 @@ INLINE void sum_across(local const uint4 *staged, int count, global const uint4 
         }
         staged += STACK + 1;
         weights += outputs;
-    } while (--count > 0);
+    }
     EACH_SUM(i, c) {
         totals[i][c] = total_of(sums.of[i][c]);
     }
@@ -113,7 +114,7 @@ KERNEL preprocess_down(global const uint4 *restrict rows, JOBS, OUTPUT) {
         rows += job->rows_offset + mine.picture * job->rows_picture + first_fours(pass, tables)[share.y] * width;
         Sums sums;
         EACH_SUM(i, c) {
-            sums.of[i][c] = (FourSum){ONE_HALF, 0, 0};
+            sums.of[i][c] = SUM_FROM(ONE_HALF);
         }
 #pragma unroll 2
         for (int step = pass->steps; step > 0; step--, rows += width, weights += pass->outputs) {
