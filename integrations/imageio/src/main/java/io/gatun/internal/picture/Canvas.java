@@ -52,7 +52,7 @@ record Canvas(MemorySegment memory, long origin, long pixelStep, long rowStep, i
         }
     }
 
-    /** Replaces the three bytes of each wanted pixel, which both sides of {@code change} hold as a colour does. */
+    /** Replaces each wanted pixel. {@code change} takes and returns its three bytes as {@code 0xRRGGBB}. */
     void repaint(IntUnaryOperator change) {
         for (int y = wanted.top(); y < wanted.bottom(); y++) {
             long row = origin + y * rowStep;
