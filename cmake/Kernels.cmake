@@ -19,7 +19,7 @@ endif()
 if(GATUN_SANITIZE)
   list(APPEND kernel_flags ${GATUN_KERNEL_CHECKS})
 else()
-  # Kernels run on Java's threads, which may have no more than 80 KB of stack left for native code.
+  # With the calls round it, a kernel must fit the stack that thread_has_kernel_stack promises.
   list(APPEND kernel_flags -Wframe-larger-than=49152 -Werror=frame-larger-than)
 endif()
 

@@ -4,6 +4,7 @@
 #include "builtin/cpu.h"
 #include "builtin/launch.h"
 #include "builtin/objects.h"
+#include "builtin/pool.h"
 #include "builtin/work_item.h"
 #include "core/error.h"
 #include "os/memory.h"
@@ -54,7 +55,16 @@ static gatun_status create_context(gatun_context *context, uint64_t index, uint6
     }
     context->device = &device;
     ((builtin_context *)context)->threads = threads;
-    return prepare(error);
+    gatun_status status = prepare(error);
+    if (status == GATUN_OK) {
+        pool_open();
+    }
+    return status;
+}
+
+static void release_context(gatun_context *context) {
+    (void)context;
+    pool_close();
 }
 
 static gatun_status needs_opencl(const char *what, gatun_error *error) {
@@ -101,6 +111,7 @@ const backend builtin_backend = {
     .kernel_bytes = sizeof(builtin_kernel),
     .devices_list = list_device,
     .context_create = create_context,
+    .context_release = release_context,
     .buffer_create = builtin_buffer_create,
     .buffer_release = builtin_buffer_release,
     .buffer_zero = builtin_buffer_zero,

@@ -1,6 +1,7 @@
 #include "builtin/launch.h"
 
 #include "builtin/command.h"
+#include "builtin/cpu.h"
 #include "builtin/work_item.h"
 #include "core/error.h"
 #include "os/memory.h"
@@ -49,6 +50,7 @@ static void run_items(job *self) {
     const void *addresses[GATUN_MAX_ARGUMENTS];
     find_arguments(plan, local, addresses);
     variant_entry *entry = variant_of(plan->launch)->entry;
+    uint64_t float_mode = cpu_swap_float_mode(CPU_IEEE_MODE);
     for (uint64_t next = 0, end = 0; job_take(self, &next, &end);) {
         uint64_t row = next / item.count[0];
         item.id[0] = next % item.count[0];
@@ -61,6 +63,7 @@ static void run_items(job *self) {
             }
         }
     }
+    (void)cpu_swap_float_mode(float_mode);
 }
 
 static gatun_status measure_grid(run *plan, gatun_error *error) {
@@ -124,6 +127,12 @@ static gatun_status measure_arguments(run *plan, gatun_error *error) {
     return GATUN_OK;
 }
 
+static void *start_run(void *plan) {
+    const gatun_launch *launch = ((run *)plan)->launch;
+    command_run(launch->kernel->context, GATUN_COMMAND_LAUNCH, launch->tag, &((run *)plan)->job);
+    return NULL;
+}
+
 gatun_status builtin_launch(const gatun_launch *launch, const host_slot slots[], gatun_error *error) {
     run plan = {.job = {.work = run_items, .pieces = 1}, .launch = launch, .slots = slots, .grid.count = {1, 1, 1}};
     gatun_status status = measure_grid(&plan, error);
@@ -133,7 +142,11 @@ gatun_status builtin_launch(const gatun_launch *launch, const host_slot slots[],
     if (status != GATUN_OK) {
         return status;
     }
-    command_run(launch->kernel->context, GATUN_COMMAND_LAUNCH, launch->tag, &plan.job);
+    if (thread_has_kernel_stack()) {
+        (void)start_run(&plan);
+    } else {
+        (void)thread_run(start_run, &plan, POOL_STACK_BYTES);
+    }
     /* A thread that starts on the work goes on until none is left. */
     return plan.job.taken > 0 ? GATUN_OK : error_no_host_memory(error);
 }

@@ -71,10 +71,10 @@ BUILTIN_TYPES(BUILTIN_VECTORS, BUILTIN_SCALAR_BOUNDS)
         return __builtin_elementwise_roundeven(x);                                                                     \
     }                                                                                                                  \
     BUILTIN T##N fmin(T##N x, T##N y) {                                                                                \
-        return __builtin_elementwise_min(x, y);                                                                        \
+        return x != x ? y : min(x, y);                                                                                 \
     }                                                                                                                  \
     BUILTIN T##N fmax(T##N x, T##N y) {                                                                                \
-        return __builtin_elementwise_max(x, y);                                                                        \
+        return x != x ? y : max(x, y);                                                                                 \
     }                                                                                                                  \
     BUILTIN T##N copysign(T##N x, T##N y) {                                                                            \
         return __builtin_elementwise_copysign(x, y);                                                                   \

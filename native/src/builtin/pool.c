@@ -8,8 +8,7 @@ enum {
     BYTES_PER_THREAD = 64 << 10, /* less is done sooner than a thread is woken */
     TAKES_PER_THREAD = 32,       /* so that a thread that starts late or runs slowly holds up nobody */
     SPIN_NANOS = 50000,          /* bridges the gap between one caller's launches */
-    MAX_THREADS = 1024,
-    STACK_BYTES = 2 << 20
+    MAX_THREADS = 1024
 };
 
 /* A job's call for help. It lives on the caller's stack, and is on the list while it has seats. */
@@ -27,6 +26,7 @@ static condition helper_left = CONDITION_INITIALIZER;
 static list offers = {&offers, &offers};
 static atomic_uint offer_count;
 static uint64_t workers;
+static uint64_t contexts;
 
 static uint64_t smaller(uint64_t a, uint64_t b) {
     return a < b ? a : b;
@@ -64,6 +64,7 @@ static void give_up_seats(offer *call, uint64_t seats) {
     }
 }
 
+/* Returns NULL if the worker is to end. */
 static offer *await_offer(void) {
     uint64_t deadline = 0;
     for (bool spinning = true;;) {
@@ -71,8 +72,14 @@ static offer *await_offer(void) {
             spinning = spin(&deadline);
         }
         acquire();
-        while (!spinning && offer_count == 0) {
+        while (!spinning && offer_count == 0 && contexts > 0) {
             condition_wait(&offered, &lock);
+        }
+        if (contexts == 0) {
+            workers--;
+            condition_wake_all(&helper_left);
+            mutex_unlock(&lock);
+            return NULL;
         }
         if (offer_count > 0) {
             offer *oldest = (offer *)offers.previous;
@@ -87,8 +94,7 @@ static offer *await_offer(void) {
 }
 
 static void *serve(void *unused) {
-    for (;;) {
-        offer *call = await_offer();
+    for (offer *call = await_offer(); call != NULL; call = await_offer()) {
         call->job->work(call->job);
         acquire();
         give_up_seats(call, call->seats);
@@ -118,7 +124,7 @@ static void publish(offer *call, uint64_t wanted_workers) {
             condition_wake_one(&offered);
         }
     }
-    while (missing > 0 && thread_start(serve, "gatun-worker", STACK_BYTES)) {
+    while (missing > 0 && thread_start(serve, "gatun-worker", POOL_STACK_BYTES)) {
         missing--;
     }
     if (missing > 0) {
@@ -142,6 +148,24 @@ static void withdraw(offer *call) {
         }
         mutex_unlock(&lock);
     }
+}
+
+void pool_open(void) {
+    mutex_lock(&lock);
+    contexts++;
+    condition_wake_all(&helper_left);
+    mutex_unlock(&lock);
+}
+
+void pool_close(void) {
+    mutex_lock(&lock);
+    if (--contexts == 0) {
+        condition_wake_all(&offered);
+    }
+    while (contexts == 0 && workers > 0) {
+        condition_wait(&helper_left, &lock);
+    }
+    mutex_unlock(&lock);
 }
 
 void pool_run(job *self, uint64_t threads) {

@@ -6,6 +6,8 @@
 
 #include <stdatomic.h>
 
+enum { POOL_STACK_BYTES = 2 << 20 };
+
 /* Work in pieces that can be done in any order. The caller sets the first three members and zeroes the rest. */
 typedef struct job {
     void (*work)(struct job *self); /* each thread calls it once, and it calls job_take until that fails */
@@ -14,6 +16,10 @@ typedef struct job {
     uint64_t pieces_per_take;
     atomic_uint_fast64_t taken;
 } job;
+
+/* Each context opens the pool and closes it. The last to close it waits for its threads to end. */
+void pool_open(void);
+void pool_close(void);
 
 /* Hands out the pieces from *first up to *end, unless none is left. */
 bool job_take(job *self, uint64_t *first, uint64_t *end);

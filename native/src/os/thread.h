@@ -31,6 +31,10 @@ bool thread_start(void *(*task)(void *), const char *name, size_t stack_bytes);
 /* Runs `task` on a new thread and waits for it. Returns 0, or the errno value that kept the thread from starting. */
 int thread_run(void *(*task)(void *), void *argument, size_t stack_bytes);
 
+/* Whether this thread has the 80 KB of stack that a kernel may take. A JVM keeps that much for native code, except on
+ * Windows, where it keeps 32 KB. */
+bool thread_has_kernel_stack(void);
+
 /* Has `handler` called at exit, while other threads still run. Windows ends those first, so there it does nothing. */
 void thread_call_at_exit(void (*handler)(void));
 

@@ -1,6 +1,8 @@
 /* Who runs a launch. A pool that fails to help, or makes a caller wait, leaves these tests hanging. */
+#include "builtin/cpu.h"
 #include "fixtures.h"
 
+#include <float.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -84,6 +86,40 @@ static void test_a_caller_does_not_wait_for_a_busy_pool(void) {
     gatun_context_release(held.context);
 }
 
+static void set_flush_to_zero(bool on) {
+#ifdef __x86_64__
+    enum { FLUSHING = 0x8040 };
+#else
+    enum { FLUSHING = 1 << 24 };
+#endif
+    (void)cpu_swap_float_mode(CPU_IEEE_MODE | (on ? FLUSHING : 0));
+}
+
+static bool flushes_to_zero(void) {
+    volatile float tiny = FLT_MIN;
+    return tiny / 2 == 0;
+}
+
+/* The pool's threads start from the caller, and so inherit its mode. */
+static void test_subnormals_are_kept_whatever_the_callers_mode(void) {
+    gatun_context *context = open_built_in(0, 4);
+    gatun_buffer *out = new_ints(context, LARGE);
+    gatun_launch launch;
+    start_launch(&launch, find_kernel(context, "halve", ""), LARGE);
+    pass_buffer(&launch, out, LARGE * sizeof(float));
+    pass_value(&launch, &(float){FLT_MIN}, sizeof(float));
+    set_flush_to_zero(true);
+    for (int round = 0; round < 20; round++) {
+        OK(gatun_launch_queued(&launch, &error));
+        for (size_t i = 0; i < LARGE; i++) {
+            CHECK(ints_of(out)[i] == 1 << 22);
+        }
+    }
+    CHECK(flushes_to_zero());
+    set_flush_to_zero(false);
+    gatun_context_release(context);
+}
+
 static atomic_uint_fast64_t timings_taken;
 
 static void *call_often(void *shared) {
@@ -122,9 +158,15 @@ static void test_many_callers_with_small_stacks(void) {
 }
 
 int main(void) {
+    gatun_context *last = open_built_in(0, 1);
     test_the_pool_grows_lazily_and_keeps_to_each_limit();
     test_a_caller_does_not_wait_for_a_busy_pool();
     test_many_callers_with_small_stacks();
     await_sleep();
+    gatun_context_release(last);
+    while (count_workers() > 0) {
+        (void)sched_yield();
+    }
+    test_subnormals_are_kept_whatever_the_callers_mode();
     return 0;
 }

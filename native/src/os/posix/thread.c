@@ -83,6 +83,10 @@ int thread_run(void *(*task)(void *), void *argument, size_t stack_bytes) {
     return failure;
 }
 
+bool thread_has_kernel_stack(void) {
+    return true;
+}
+
 void thread_call_at_exit(void (*handler)(void)) {
     (void)atexit(handler);
 }

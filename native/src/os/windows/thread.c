@@ -93,6 +93,14 @@ int thread_run(void *(*task)(void *), void *argument, size_t stack_bytes) {
     return 0;
 }
 
+bool thread_has_kernel_stack(void) {
+    enum { WITH_GUARD_PAGES = 160 << 10 };
+    ULONG_PTR low = 0;
+    ULONG_PTR high = 0;
+    GetCurrentThreadStackLimits(&low, &high);
+    return (ULONG_PTR)&low - low >= WITH_GUARD_PAGES;
+}
+
 void thread_call_at_exit(void (*handler)(void)) {
     (void)handler;
 }

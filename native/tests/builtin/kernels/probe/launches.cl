@@ -29,3 +29,7 @@ kernel void meet(global int *started, global ulong *threads, int wanted, local i
     while (__atomic_fetch_add(started, 0, __ATOMIC_RELAXED) < wanted) {
     }
 }
+
+kernel void halve(global float *out, float value) {
+    out[get_global_id(0)] = value / 2;
+}
