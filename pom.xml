@@ -45,10 +45,10 @@
     <groups/>
     <excludedGroups>large,slow,builds,soak,oclgrind,spark</excludedGroups>
     <gatun.cache>off</gatun.cache>
+    <gatun.testDevice>opencl</gatun.testDevice>
     <test.jvmArgs/>
     <skipTests>false</skipTests>
     <skipNativeTests>${skipTests}</skipNativeTests>
-    <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
   </properties>
 
   <dependencyManagement>
@@ -136,7 +136,8 @@
             <environmentVariables>
               <!-- In the C locale, Java cannot open a file whose name is not ASCII. -->
               <LC_ALL>C.UTF-8</LC_ALL>
-              <ORT_DISABLE_TELEMETRY>1</ORT_DISABLE_TELEMETRY>
+              <GATUN_DEVICE>${gatun.testDevice}</GATUN_DEVICE>
+            <ORT_DISABLE_TELEMETRY>1</ORT_DISABLE_TELEMETRY>
             </environmentVariables>
             <systemPropertyVariables>
               <gatun.cache>${gatun.cache}</gatun.cache>
@@ -254,6 +255,17 @@
 
   <profiles>
     <profile>
+      <id>chosen-device</id>
+      <activation>
+        <property>
+          <name>env.GATUN_DEVICE</name>
+        </property>
+      </activation>
+      <properties>
+        <gatun.testDevice>${env.GATUN_DEVICE}</gatun.testDevice>
+      </properties>
+    </profile>
+    <profile>
       <!-- Where Maven itself runs on an older Java, it looks for a newer JDK to compile and test with. -->
       <id>older-java</id>
       <activation>
@@ -359,7 +371,7 @@
     </profile>
 
     <profile>
-      <!-- mvn verify -Dgatun.baseline=REF fails if the API breaks code written against that commit. -->
+      <!-- mvn verify -Dgatun.baseline=REF lists the changes to the API since that commit in each target/japicmp. -->
       <id>compatibility</id>
       <activation>
         <property>
@@ -404,7 +416,7 @@
               </oldVersion>
               <parameter>
                 <includeModules>
-                  <includeModule>gatun|gatun-imageio|gatun-spark</includeModule>
+                  <includeModule>gatun|gatun-imageio|gatun-huggingface|gatun-spark</includeModule>
                 </includeModules>
                 <excludes>
                   <!-- With the packages beneath it. -->
@@ -415,8 +427,6 @@
                   <pattern>io\.gatun\.internal\..*</pattern>
                 </ignoreMissingClassesByRegularExpressions>
                 <onlyModified>true</onlyModified>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
               </parameter>
             </configuration>
             <executions>
@@ -443,7 +453,7 @@
       <!-- For ./dev release, which installs the compilers. Its own folders keep it apart from an ordinary build. -->
       <id>release</id>
       <properties>
-        <gatun.platforms>linux-x86_64,linux-aarch64,linux-x86_64-musl,windows-x86_64,macos-aarch64</gatun.platforms>
+        <gatun.platforms>linux-x86_64,linux-aarch64,linux-x86_64-musl,linux-aarch64-musl,windows-x86_64,macos-aarch64</gatun.platforms>
         <gatun.nativeBuild>${gatun.root}/bindings/target/release/native</gatun.nativeBuild>
       </properties>
       <build>

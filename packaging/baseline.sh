@@ -11,7 +11,7 @@ rm -rf "$folder"
 mkdir -p "$folder/source"
 git -C "$root" archive "$commit" | tar -x -C "$folder/source"
 cd "$folder/source"
-mvn --batch-mode --quiet -Pspark -pl integrations/spark -am package -Dmaven.test.skip -DskipTests -Dnative.target=gatun
+mvn --batch-mode --quiet -Pspark -pl integrations/spark,integrations/huggingface -am package -Dmaven.test.skip -DskipTests -Dnative.target=gatun
 for jar in {java-api,integrations/*}/target/*.jar; do
     name=${jar##*/}
     cp "$jar" "$folder/${name%%-[0-9]*}.jar"

@@ -63,7 +63,7 @@ check_same_release() {
 
 check_jars() {
     local artifact
-    check_size 1000000
+    check_size 1500000
     check_platforms linux-x86_64
     expect "What gatun exports" "$(exports gatun)" "io.gatun io.gatun.ops"
     expect "What gatun-bindings exports to everyone" "$(exports gatun-bindings)" ""
@@ -143,8 +143,8 @@ say "Making the release again, in another folder and time zone"
 rm -r "$installed"
 TZ=XXX-11 "$second/dev" release "${options[@]}"
 check_same_release
-check_size 3000000
-check_platforms linux-aarch64 linux-x86_64 linux-x86_64-musl macos-aarch64 windows-x86_64
+check_size 4000000
+check_platforms linux-aarch64 linux-aarch64-musl linux-x86_64 linux-x86_64-musl macos-aarch64 windows-x86_64
 cp "$(jar_of gatun)" "$(jar_of gatun-bindings)" "$(jar_of gatun-imageio)" app/target/dependency
 run_app "on the release build" --enable-native-access=ALL-UNNAMED --class-path "$app_jars/*" $main
 check_without_opencl

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# release.sh [MAVEN_OPTION...] installs the library's jars with native code for all five platforms, and checks that code.
+# release.sh [MAVEN_OPTION...] installs the library's jars with native code for all six platforms, and checks that code.
 set -euo pipefail
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 # shellcheck source=tools/setup.sh

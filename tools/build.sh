@@ -10,8 +10,35 @@ export ORT_DISABLE_TELEMETRY=1
 library_modules='!tools/onnx,!conformance,!examples,!benchmarks'
 
 maven() {
+    local option started status=0
     need_build_tools
-    (cd "$root" && mvn --batch-mode --no-transfer-progress "$@")
+    for option; do
+        if [[ $option == -Dtest=* ]]; then
+            # Surefire would fail each module that lacks the named tests, and pass one that has any of them.
+            started=$(mktemp)
+            run_maven -Dsurefire.failIfNoSpecifiedTests=false "$@" && require_tests_ran "${option#*=}" "$started" || status=$?
+            rm "$started"
+            return $status
+        fi
+    done
+    run_maven "$@"
+}
+
+run_maven() { (cd "$root" && mvn --batch-mode --no-transfer-progress "$@"); }
+
+# require_tests_ran NAMES FILE fails unless each of the names of a -Dtest option matches a test that ran since FILE was made.
+require_tests_ran() {
+    local names name class method ran
+    ran=$(find "$root" -name ci-lane -prune -o -path '*/surefire-reports/TEST-*.xml' -newer "$2" -exec \
+        sed -En 's/.*<testcase name="([A-Za-z0-9_]*)[^"]*" classname="([^"]*)".*/.\2#\1/p' {} +)
+    IFS=, read -ra names <<<"$1"
+    for name in "${names[@]}"; do
+        [[ $name != '!'* ]] || continue
+        class=${name%%#*} method='*'
+        [[ $name != *'#'* ]] || method=${name#*#}
+        method=${method//+/|}
+        grep -Eqx ".*\.${class//\*/.*}#(${method//\*/.*})" <<<"$ran" || { say "No test named $name ran." && return 1; }
+    done
 }
 
 # Sums the sources and what was built from them, so that a change to either causes a build.

@@ -64,3 +64,13 @@ musl_linker() {
     fi
     find "$folder/root" -name libc.so -type f
 }
+
+aarch64_musl_linker() {
+    local folder=$tool_cache/aarch64-musl
+    if [[ ! -f $folder/.installed ]]; then
+        rm -rf "$folder"
+        debian_arm64 "$folder" musl >&2
+        touch "$folder/.installed"
+    fi
+    find "$folder/usr" -name libc.so -type f
+}

@@ -36,6 +36,12 @@ INLINE PACK query_pack(global const f32 *query, const PackedAxis *axis, int pack
                    : gather_query(query + pack * axis->step.aux, axis->gap.aux, count_of(axis, pack));
 }
 
+/* Rounding can take the quotient past 1. Unlike clamp, this keeps a NaN. */
+INLINE real cosine_of(real dot, real square) {
+    real cosine = dot / sqrt(square);
+    return fabs(cosine) > 1 ? copysign((real)1, cosine) : cosine;
+}
+
 static inline real rescaled_score(global const IN *row, global const f32 *query, const PackedAxis *axis, real scale) {
     PACK dots = 0;
     PACK squares = 0;
@@ -52,13 +58,13 @@ static inline real rescaled_score(global const IN *row, global const f32 *query,
     }
     real dot = add_lanes(dots);
     real square = add_lanes(squares);
-    return !COSINE ? dot * SCALE_UP * SCALE_UP : square == 0 ? dot : dot / sqrt(square);
+    return !COSINE ? dot * SCALE_UP * SCALE_UP : square == 0 ? dot : cosine_of(dot, square);
 }
 
 /* Takes the plain pass's sums of products and of squares. */
 INLINE real score_of(real dot, real square, global const IN *row, global const f32 *query, const PackedAxis *axis) {
     if (COSINE ? square >= SAFE_SUM && square <= REAL_MAX : isfinite(dot)) {
-        return COSINE ? dot / sqrt(square) : dot;
+        return COSINE ? cosine_of(dot, square) : dot;
     }
     return rescaled_score(row, query, axis, COSINE && square < SAFE_SUM ? SCALE_UP : SCALE_DOWN);
 }

@@ -69,6 +69,10 @@ typedef struct gatun_device_info {
 /* Describes the built-in device alone, and loads no driver. A CPU that cannot run its kernels is GATUN_NO_DEVICE. */
 #define GATUN_LIST_BUILT_IN 2
 
+/* Only a GPU is wanted, so no driver is loaded if all that are registered are known to be for CPUs. That is
+ * GATUN_NO_DRIVER, or GATUN_NO_DEVICE if a GPU's driver is installed without being registered. */
+#define GATUN_LIST_FOR_GPU 4
+
 /* The built-in device's index for gatun_context_create. Every call on that device is finished when it returns. */
 #define GATUN_BUILT_IN_INDEX 1024
 

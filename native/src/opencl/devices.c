@@ -53,7 +53,11 @@ static void add_devices(cl_platform_id platform, gatun_error *reason) {
 }
 
 static gatun_status discover(uint64_t flags, gatun_error *error) {
-    gatun_status status = opencl_load(error);
+    gatun_status status = (flags & GATUN_LIST_FOR_GPU) != 0 ? diagnose_gpu_drivers(error) : GATUN_OK;
+    if (status != GATUN_OK) {
+        return status;
+    }
+    status = opencl_load(error);
     if (status != GATUN_OK) {
         return diagnose_has_driver() ? status : GATUN_NO_DRIVER;
     }

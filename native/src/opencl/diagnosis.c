@@ -49,20 +49,50 @@ static void inspect_registered(const char *library, void *state) {
     }
 }
 
-static const char *find_unregistered(void) {
-    static const char *const known[] = {"libnvidia-opencl.so.1", "libamdocl64.so", "libintelocl.so", "libpocl.so.2"};
-    for (size_t i = 0; i < COUNT_OF(known); i++) {
-        if (loads(known[i])) {
-            return known[i];
+static const char *const WELL_KNOWN[] = {"libnvidia-opencl.so.1", "libamdocl64.so", "libintelocl.so", "libpocl.so.2"};
+
+static bool is_for_cpus(const char *library) {
+    return strstr(library, "libpocl.so") != NULL || strstr(library, "libintelocl.so") != NULL;
+}
+
+static const char *find_unregistered(bool only_for_gpus) {
+    for (size_t i = 0; i < COUNT_OF(WELL_KNOWN); i++) {
+        if (!(only_for_gpus && is_for_cpus(WELL_KNOWN[i])) && loads(WELL_KNOWN[i])) {
+            return WELL_KNOWN[i];
         }
     }
     return NULL;
 }
 
+static void describe_unregistered(const char *library, gatun_error *error) {
+    error_format(error,
+                 "The driver %s is installed, but no .icd file in %s names it. Write the line %s to a file there "
+                 "whose name ends in .icd, or to one in a folder of your own, named by OCL_ICD_VENDORS.",
+                 library, vendors_location(), library);
+}
+
+static void count_by_kind(const char *library, void *counts) {
+    ((size_t *)counts)[is_for_cpus(library)]++;
+}
+
+gatun_status diagnose_gpu_drivers(gatun_error *error) {
+    size_t for_cpus[2] = {0};
+    vendors_each(count_by_kind, for_cpus);
+    if (for_cpus[true] == 0 || for_cpus[false] > 0) {
+        return GATUN_OK;
+    }
+    const char *unregistered = find_unregistered(true);
+    if (unregistered == NULL) {
+        return FAIL(error, GATUN_NO_DRIVER, "The only OpenCL drivers in %s are for CPUs.", vendors_location());
+    }
+    describe_unregistered(unregistered, error);
+    return GATUN_NO_DEVICE;
+}
+
 bool diagnose_has_driver(void) {
     survey drivers = {.broken = true};
     vendors_each(inspect_registered, &drivers);
-    return drivers.registered > 0 || find_unregistered() != NULL;
+    return drivers.registered > 0 || find_unregistered(false) != NULL;
 }
 
 void diagnose_no_platform(gatun_error *error) {
@@ -71,12 +101,9 @@ void diagnose_no_platform(gatun_error *error) {
     if (drivers.registered > 0) {
         return;
     }
-    const char *unregistered = find_unregistered();
+    const char *unregistered = find_unregistered(false);
     if (unregistered != NULL) {
-        error_format(error,
-                     "The driver %s is installed, but no .icd file in %s names it. Write the line %s to a file there "
-                     "whose name ends in .icd, or to one in a folder of your own, named by OCL_ICD_VENDORS.",
-                     unregistered, vendors_location(), unregistered);
+        describe_unregistered(unregistered, error);
     } else if (vendors_location() == NULL) {
         error_format(error, "No OpenCL platform is installed. Install your GPU's driver.");
     } else {

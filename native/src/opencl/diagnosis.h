@@ -9,6 +9,9 @@
 /* Whether any driver is registered, or is installed under a well-known name. */
 bool diagnose_has_driver(void);
 
+/* GATUN_OK unless every registered driver is known to be for CPUs; see GATUN_LIST_FOR_GPU. */
+gatun_status diagnose_gpu_drivers(gatun_error *error);
+
 /* The loader lists no platform. */
 void diagnose_no_platform(gatun_error *error);
 

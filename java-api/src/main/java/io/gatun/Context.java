@@ -4,6 +4,7 @@ import io.gatun.internal.memory.Elements;
 import io.gatun.internal.memory.Usage;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.runtime.Engine;
+import io.gatun.internal.runtime.Settings;
 import io.gatun.internal.runtime.UserKernel;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -41,9 +42,9 @@ public final class Context implements AutoCloseable {
     final Engine engine;
     private final Device device;
 
-    private Context(Device device) {
+    private Context(Device device, int threads) {
         this.device = device;
-        engine = Engine.open(device.info);
+        engine = Engine.open(device.info, threads);
     }
 
     /**
@@ -63,7 +64,23 @@ public final class Context implements AutoCloseable {
      * @return the context, which the caller closes
      */
     public static Context open(Device device) {
-        return new Context(device);
+        return new Context(device, Settings.defaultThreads());
+    }
+
+    /**
+     * Opens a device for a program that has only some of the host's cores.
+     *
+     * @param device {@link Device#builtIn()}, or one of {@link Device#all()}
+     * @param threads the most that one call may use on the host, the caller's included, in place of the property {@code
+     *     gatun.threads}; from 1 to 1024. An OpenCL driver's own threads are not limited
+     * @return the context, which the caller closes
+     */
+    public static Context open(Device device, int threads) {
+        if (threads < 1 || threads > Settings.MAX_THREADS) {
+            throw new IllegalArgumentException(
+                    "a context of " + threads + " threads; expected 1 to " + Settings.MAX_THREADS);
+        }
+        return new Context(device, threads);
     }
 
     /** {@return the device that this context uses} */
@@ -287,7 +304,8 @@ public final class Context implements AutoCloseable {
     }
 
     /**
-     * Waits for queued work, then frees the context and everything in it. Closing it again does nothing.
+     * Waits for running calls and queued work, then frees the context and everything in it. Closing it again does nothing. A
+     * context that is never closed is reclaimed once neither it nor anything in it can be reached.
      *
      * @throws IllegalStateException if a mapping is open; the context then stays open
      */

@@ -43,10 +43,12 @@ public final class Device {
     }
 
     /**
-     * Returns the device that {@link Context#open()} uses: the first of {@link #all()}, or else {@link #builtIn()}, that
-     * matches the property {@code gatun.device}, or else the variable {@code GATUN_DEVICE}. That is {@code gpu}, {@code
-     * cpu}, {@code builtin}, or part of a device's or platform's name, in any case. Where neither is set, every device
-     * matches, except that macOS gets the built-in one.
+     * Returns the device that {@link Context#open()} uses: a discrete GPU, or else any GPU, or else {@link #builtIn()}.
+     * An OpenCL driver for the CPU is taken only where the built-in device cannot run, and macOS gets the built-in device.
+     *
+     * <p>The property {@code gatun.device}, or else the variable {@code GATUN_DEVICE}, narrows the choice. It is {@code
+     * gpu}, {@code cpu}, {@code builtin}, {@code opencl} for the first of {@link #all()}, or part of a device's or
+     * platform's name, in any case.
      *
      * @return the device
      * @throws GatunException if none matches

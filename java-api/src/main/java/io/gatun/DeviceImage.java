@@ -15,6 +15,7 @@ public final class DeviceImage implements AutoCloseable {
     DeviceImage(Context context, View view) {
         this.context = context;
         this.view = view;
+        TensorScope.adopt(context, view);
     }
 
     /** {@return the context that this image belongs to} */

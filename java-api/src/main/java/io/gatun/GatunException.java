@@ -1,7 +1,5 @@
 package io.gatun;
 
-import org.jspecify.annotations.Nullable;
-
 /**
  * A failure of the device, its driver or its memory. The message names the OpenCL call and its code, with any build
  * log. The context stays usable where the driver allows.
@@ -23,17 +21,8 @@ public final class GatunException extends RuntimeException {
         OTHER
     }
 
-    /** Null in an exception that was serialised without one. */
-    private final @Nullable Reason reason;
-
-    /**
-     * Creates an exception whose reason is {@link Reason#OTHER}.
-     *
-     * @param message what failed, and the remedy where there is one
-     */
-    public GatunException(String message) {
-        this(Reason.OTHER, message);
-    }
+    /** The kind of failure. */
+    private final Reason reason;
 
     /**
      * Creates an exception.
@@ -48,6 +37,6 @@ public final class GatunException extends RuntimeException {
 
     /** {@return the kind of failure} */
     public Reason reason() {
-        return reason == null ? Reason.OTHER : reason;
+        return reason;
     }
 }

@@ -8,7 +8,8 @@ import java.util.Objects;
 
 /**
  * An array of rank 0 to 8 on a device. Work on it is queued, and reading it waits for what it needs. It may be closed
- * while work on it is queued; one that is never closed is reclaimed after garbage collection.
+ * while work on it is queued; a {@link TensorScope} closes many at once. One that is never closed is reclaimed after
+ * garbage collection, with a warning.
  *
  * <p>{@link #reshape}, {@link #slice} and {@link #permute} return views, which copy nothing. A view borrows the memory
  * of its base: it needs no closing, keeps the base from being reclaimed, and dies when the base is closed.
@@ -22,6 +23,7 @@ public final class Tensor implements AutoCloseable {
 
     Tensor(Context context, View view) {
         this(context, view, false);
+        TensorScope.adopt(context, view);
     }
 
     private Tensor(Context context, View view, boolean borrowed) {
@@ -211,6 +213,10 @@ public final class Tensor implements AutoCloseable {
     @Override
     public String toString() {
         return "Tensor " + view.layout();
+    }
+
+    Tensor asOwner() {
+        return borrowed ? new Tensor(context, view, false) : this;
     }
 
     private void read(MemorySegment into) {

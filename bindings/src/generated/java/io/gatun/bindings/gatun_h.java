@@ -189,6 +189,15 @@ public class gatun_h {
     public static int GATUN_LIST_BUILT_IN() {
         return GATUN_LIST_BUILT_IN;
     }
+    private static final int GATUN_LIST_FOR_GPU = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * #define GATUN_LIST_FOR_GPU 4
+     * }
+     */
+    public static int GATUN_LIST_FOR_GPU() {
+        return GATUN_LIST_FOR_GPU;
+    }
     private static final int GATUN_BUILT_IN_INDEX = (int)1024L;
     /**
      * {@snippet lang=c :

@@ -464,22 +464,22 @@ public final class Ops {
      * Resizes an image.
      *
      * @param x the image
-     * @param options linear or nearest, without antialias; the layout that they name is ignored
+     * @param options linear or nearest, without antialias or {@code channelsLast()}
      * @return a new image, which the caller closes
      */
     public static DeviceImage resize(DeviceImage x, Resize options) {
-        return Dispatch.runToImage(new ImagePlanners.Resizing(options.channelsFirst().planner), x.context(), view(x));
+        return Dispatch.runToImage(new ImagePlanners.Resizing(options.planner.forImage()), x.context(), view(x));
     }
 
     /**
      * Writes {@link #resize(DeviceImage, Resize)} to {@code out}.
      *
      * @param x the image
-     * @param options linear or nearest, without antialias; the layout that they name is ignored
+     * @param options linear or nearest, without antialias or {@code channelsLast()}
      * @param out another image, of the result's type and shape
      */
     public static void resizeInto(DeviceImage x, Resize options, DeviceImage out) {
-        Dispatch.into(new ImagePlanners.Resizing(options.channelsFirst().planner), x.context(), view(x), view(out));
+        Dispatch.into(new ImagePlanners.Resizing(options.planner.forImage()), x.context(), view(x), view(out));
     }
 
     private static Tensor[] withOut(List<Tensor> pictures, Tensor... out) {

@@ -318,6 +318,11 @@ public final class Preprocess implements Serializable {
                 new Arrangement(a.type(), a.channelsLast(), new Arrangement.Patches(size, merge, repeats))));
     }
 
+    /** {@return whether this recipe takes RGB pictures, as files give, and not {@link #fromBgr} ones or video frames} */
+    public boolean takesRgb() {
+        return planner.video() == null && !planner.colouring().fromBgr();
+    }
+
     /** {@return whether the result's shape follows from the number of pictures alone, whatever their sizes} */
     public boolean hasFixedShape() {
         return planner.framing().constantFrame() != null;
@@ -354,13 +359,17 @@ public final class Preprocess implements Serializable {
     }
 
     /**
-     * {@return where this recipe puts a picture, for mapping detections back to it} With {@link #frameLargest} and a centre
-     * anchor, that holds for a batch of this size alone: use {@link #placements} for any other.
+     * {@return where this recipe puts a picture, for mapping detections back to it}
      *
      * @param height the picture's height
      * @param width the picture's width
+     * @throws IllegalArgumentException if the place depends on the batch, as in the centre of {@link #frameLargest}
      */
     public Placement placement(long height, long width) {
+        if (planner.framing().multiple() > 0 && planner.framing().anchor() != Anchor.TOP_LEFT) {
+            throw new IllegalArgumentException("a picture's place in the centre of frameLargest depends on its batch:"
+                    + " call placements with the sizes of all the batch's pictures");
+        }
         return placements(List.of(new Size(height, width))).getFirst();
     }
 

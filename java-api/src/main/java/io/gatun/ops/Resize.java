@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  * Resize node, start from {@link #nearest}, {@link #linear} or {@link #cubic}, which have ONNX's defaults, and set the
  * node's attributes. A switch that the method does not have throws {@link IllegalArgumentException}.
  *
- * <p><b>The default layout depends on the method.</b> OpenCV's and Pillow's presets take HWC and NHWC; all the others take
- * CHW and NCHW. So an HWC photo that is given to {@link #linear} is taken as CHW, and its width and channels are resized:
- * add {@link #channelsLast}.
+ * <p>OpenCV's and Pillow's presets take HWC and NHWC, and all the others CHW and NCHW, unless {@link #channelsLast} or
+ * {@link #channelsFirst} states the layout. Without either, a tensor that looks like the other layout is refused: one with
+ * more than 4 channels last, or under a channels-first method one whose last axis has at most 4 and follows two longer ones.
  */
 public final class Resize implements Serializable {
     private static final long serialVersionUID = 1;
@@ -93,13 +93,13 @@ public final class Resize implements Serializable {
     /** Everything that was set. */
     final ResizePlanner planner;
 
-    private Resize(Sampling sampling, ResizeAxis height, ResizeAxis width, boolean channelsLast) {
-        planner = new ResizePlanner(sampling, height, width, channelsLast);
+    private Resize(ResizePlanner planner) {
+        this.planner = planner;
     }
 
     private static Resize of(Method method, ResizeAxis height, ResizeAxis width) {
         Sampling sampling = Sampling.of(Objects.requireNonNull(method, "method"));
-        return new Resize(sampling, height, width, sampling.library().channelsLast);
+        return new Resize(new ResizePlanner(sampling, height, width, sampling.library().channelsLast, false));
     }
 
     /**
@@ -157,12 +157,12 @@ public final class Resize implements Serializable {
 
     /** {@return this resize on shapes NHWC and HWC} */
     public Resize channelsLast() {
-        return new Resize(planner.sampling(), planner.height(), planner.width(), true);
+        return new Resize(planner.withLayout(true));
     }
 
     /** {@return this resize on shapes NCHW and CHW} */
     public Resize channelsFirst() {
-        return new Resize(planner.sampling(), planner.height(), planner.width(), false);
+        return new Resize(planner.withLayout(false));
     }
 
     /**
@@ -172,12 +172,13 @@ public final class Resize implements Serializable {
      */
     public Resize coordinates(Coordinates mode) {
         Sampling changed = planner.sampling().withCoordinates(Objects.requireNonNull(mode, "mode"));
-        return new Resize(
-                changed, planner.height().withoutAffine(), planner.width().withoutAffine(), planner.channelsLast());
+        return new Resize(planner.with(
+                changed, planner.height().withoutAffine(), planner.width().withoutAffine()));
     }
 
     /**
-     * {@return this resize with output index i reading position {@code i * step + offset}}
+     * {@return this resize with output index i reading position {@code i * step + offset}} With {@link #antialias}, a
+     * step above 1 widens the filter by that factor.
      *
      * @param heightStep the input rows per output row
      * @param heightOffset the position that the first output row reads
@@ -186,11 +187,10 @@ public final class Resize implements Serializable {
      */
     public Resize affine(double heightStep, double heightOffset, double widthStep, double widthOffset) {
         planner.sampling().requirePlain("affine");
-        return new Resize(
+        return new Resize(planner.with(
                 planner.sampling().withCoordinates(Coordinates.HALF_PIXEL),
                 planner.height().withAffine(heightStep, heightOffset),
-                planner.width().withAffine(widthStep, widthOffset),
-                planner.channelsLast());
+                planner.width().withAffine(widthStep, widthOffset)));
     }
 
     /**
@@ -202,11 +202,10 @@ public final class Resize implements Serializable {
      */
     public Resize scales(double heightScale, double widthScale) {
         planner.sampling().requirePlain("scales");
-        return new Resize(
+        return new Resize(planner.with(
                 planner.sampling(),
                 planner.height().withScale(heightScale),
-                planner.width().withScale(widthScale),
-                planner.channelsLast());
+                planner.width().withScale(widthScale)));
     }
 
     /**
@@ -241,7 +240,7 @@ public final class Resize implements Serializable {
     }
 
     private Resize with(Sampling changed) {
-        return new Resize(changed, planner.height(), planner.width(), planner.channelsLast());
+        return new Resize(planner.with(changed, planner.height(), planner.width()));
     }
 
     @Override

@@ -99,7 +99,7 @@ class ImageTest {
                         Ops.normalize(image, scale.tensor(), Normalize.over(1).addEpsilon(1e-10));
                 DeviceImage resized = Ops.resize(image, resize);
                 Tensor fromImage = Ops.unpack(resized);
-                Tensor fromBuffer = Ops.resize(x.tensor(), resize)) {
+                Tensor fromBuffer = Ops.resize(x.tensor(), resize.channelsFirst())) {
             Ops.unpackInto(image, out.tensor());
             assertArrayEquals(hostile, out.read(), x.toString());
             Ops.unpackInto(unit, out.tensor());

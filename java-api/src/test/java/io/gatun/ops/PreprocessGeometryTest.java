@@ -50,7 +50,7 @@ class PreprocessGeometryTest {
         assertFalse(recipe.hasFixedShape());
         assertArrayEquals(new long[] {1, 3, 384, 640}, recipe.shape(two.subList(0, 1)));
         assertArrayEquals(new long[] {2, 480, 640, 3}, recipe.channelsLast().shape(two));
-        assertEquals(new Placement(1 / 3.0, 1 / 3.0, 0, 12), recipe.placement(1080, 1920));
+        assertEquals(List.of(new Placement(1 / 3.0, 1 / 3.0, 0, 12)), recipe.placements(two.subList(0, 1)));
         assertEquals(
                 List.of(new Placement(1 / 3.0, 1 / 3.0, 0, 60), new Placement(1, 1, 0, 0)), recipe.placements(two));
     }

@@ -111,7 +111,7 @@ class ResizeArgmaxTest {
                     (type, size) -> Sample.randomView(context, random, type, size),
                     Checks.FLOATS.get(random.nextInt(3)),
                     shape,
-                    last ? resize.channelsLast() : resize,
+                    last ? resize.channelsLast() : resize.channelsFirst(),
                     seed);
         }
     }

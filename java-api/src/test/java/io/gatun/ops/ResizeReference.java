@@ -56,7 +56,9 @@ final class ResizeReference {
     @SuppressWarnings({"unchecked", "rawtypes"})
     private static Map<Integer, Double>[] weights(Sampling sampling, ResizeAxis axis, int n, int m) {
         BigDecimal s = axis.hasScale() ? exact(axis.scale()) : exact(m).divide(exact(n), WORKING);
-        BigDecimal t = sampling.antialias() ? s.min(BigDecimal.ONE) : BigDecimal.ONE;
+        BigDecimal shrink =
+                axis.isAffine() ? BigDecimal.ONE.divide(exact(Math.max(Math.abs(axis.step()), 1)), WORKING) : s;
+        BigDecimal t = sampling.antialias() ? shrink.min(BigDecimal.ONE) : BigDecimal.ONE;
         Map<Integer, Double>[] all = new Map[m];
         for (int i = 0; i < m; i++) {
             BigDecimal x = settled(position(sampling.coordinates(), axis, exact(i), n, m, s));

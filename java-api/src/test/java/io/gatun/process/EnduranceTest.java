@@ -2,6 +2,7 @@ package io.gatun.process;
 
 import static io.gatun.process.ChildJvm.assertContains;
 
+import io.gatun.Device;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -63,7 +64,13 @@ class EnduranceTest {
     @ValueSource(strings = {"platform", "virtual"})
     void warmCallsWaitForNoOtherThreadsSlowWork(String threads) throws Exception {
         report(new ChildJvm(folder)
-                .property("gatun.device", "cpu")
+                .property(
+                        "gatun.device",
+                        Device.all().stream()
+                                .filter(device -> !device.isGpu())
+                                .findFirst()
+                                .orElseThrow()
+                                .platform())
                 // The held launch keeps one of PoCL's threads, and the other context needs a second.
                 .environment("POCL_MAX_PTHREAD_COUNT", 2)
                 .property("jdk.virtualThreadScheduler.parallelism", 1)

@@ -4,6 +4,7 @@ import static io.gatun.process.ChildJvm.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.gatun.Context;
+import io.gatun.Device;
 import io.gatun.GatunException;
 import io.gatun.Tensor;
 import io.gatun.ops.Axes;
@@ -46,6 +47,32 @@ class FallbackTest {
                 .property("gatun.device", "")
                 .run(Program.class);
         assertEquals(List.of(BUILT_IN, BUILT_IN, "OpenCL false"), output.lines().toList());
+    }
+
+    @Test
+    void aDriverForTheCpuIsNotLoadedUnlessItIsAskedFor() throws Exception {
+        Files.writeString(folder.resolve("pocl.icd"), "libpocl.so.2\n");
+        Files.createFile(folder.resolve("libnvidia-opencl.so.1"));
+        for (String device : List.of("", "cpu")) {
+            String output = withOwnVendors(device)
+                    .environment("LD_LIBRARY_PATH", folder)
+                    .run(Program.class);
+            assertEquals(
+                    List.of(BUILT_IN, BUILT_IN, "OpenCL false"), output.lines().toList());
+        }
+        String output = new ChildJvm(folder).property("gatun.device", "opencl").run(Program.class);
+        assertContains(output, "length 5.0 on " + Device.all().getFirst().name(), "OpenCL true");
+    }
+
+    @Test
+    void aGpuDriverThatIsNotRegisteredIsLoggedEvenBesidePocl() throws Exception {
+        Files.writeString(folder.resolve("pocl.icd"), "libpocl.so.2\n");
+        Files.copy(
+                Path.of(System.getProperty("gatun.nativeBuild"), "libgatun_shim.so"),
+                folder.resolve("libnvidia-opencl.so.1"));
+        String output =
+                withOwnVendors("").environment("LD_LIBRARY_PATH", folder).run(Program.class);
+        assertContains(output, "WARNING", "libnvidia-opencl.so.1 is installed, but no .icd file", BUILT_IN);
     }
 
     @Test

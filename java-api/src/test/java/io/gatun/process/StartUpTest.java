@@ -22,7 +22,7 @@ class StartUpTest {
     private static final String READ_ONLY = "/proc/sys";
 
     private static final String PLATFORMS =
-            "linux-x86_64, linux-aarch64, linux-x86_64-musl, windows-x86_64 and macos-aarch64";
+            "linux-x86_64, linux-aarch64, linux-x86_64-musl, linux-aarch64-musl, windows-x86_64 and macos-aarch64";
 
     @TempDir
     Path folder;
@@ -138,7 +138,7 @@ class StartUpTest {
 
     /** Other drivers need none of this, and a broken PoCL beside them must not be in their way. */
     private void assertRefusedByPoclAlone(String... message) throws Exception {
-        jvm.property("gatun.device", "").without("GATUN_DEVICE");
+        jvm.property("gatun.device", "opencl");
         if (Device.all().stream().allMatch(device -> device.platform().equals("Portable Computing Language"))) {
             assertRefused(message);
         } else {

@@ -37,7 +37,11 @@ public record PlannedLaunch(
                 .findFirst()
                 .orElseThrow();
         new NormalizePlanner(AxisList.of(-1), 0, 0)
-                .plan(List.of(row), row, Settings.of(info).limits(), plan);
+                .plan(
+                        List.of(row),
+                        row,
+                        Settings.of(info, Settings.defaultThreads()).limits(),
+                        plan);
         List<Launch> steps = plan.build().steps();
         if (steps.size() != 1) {
             throw new IllegalStateException("a small normalise takes the steps " + steps + "; expected one launch");

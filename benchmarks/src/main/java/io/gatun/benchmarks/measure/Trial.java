@@ -112,7 +112,7 @@ public final class Trial {
             }
             case Work.Linear linear -> {
                 Resize planar = Resize.linear(linear.height(), linear.width());
-                Resize options = linear.channelsLast() ? planar.channelsLast() : planar;
+                Resize options = linear.channelsLast() ? planar.channelsLast() : planar.channelsFirst();
                 yield () -> Ops.resizeInto(x, options, out);
             }
             case Work.Shrink(Work.Linear sizes) -> {

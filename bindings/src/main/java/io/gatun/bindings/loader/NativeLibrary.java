@@ -54,7 +54,7 @@ public final class NativeLibrary {
         try (InputStream library = neighbour.getResourceAsStream(platform + "/" + fileName)) {
             if (library == null) {
                 throw new UnsatisfiedLinkError("This Gatun jar has no native library for " + platform
-                        + ". Gatun supports " + Platform.RELEASED + ". A release has all five, and an ordinary build"
+                        + ". Gatun supports " + Platform.RELEASED + ". A release has all six, and an ordinary build"
                         + " only its own machine's; when repackaging a jar, keep its " + fileName + ".");
             }
             try (Extraction place = File.separatorChar == '\\'

@@ -5,7 +5,8 @@ import java.util.Locale;
 
 /** Names this JVM's platform as {@code cmake/Platform.cmake} does. */
 final class Platform {
-    static final String RELEASED = "linux-x86_64, linux-aarch64, linux-x86_64-musl, windows-x86_64 and macos-aarch64";
+    static final String RELEASED =
+            "linux-x86_64, linux-aarch64, linux-x86_64-musl, linux-aarch64-musl, windows-x86_64 and macos-aarch64";
 
     private Platform() {}
 

@@ -12,18 +12,21 @@ import org.apache.spark.resource.ResourceInformation;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The contexts of this JVM: one for each device that a task has used. They stay open, to keep their built kernels. */
+/** The contexts of this JVM: one for each device and number of cores that a task has had. They stay open, to keep their built kernels. */
 final class ExecutorContexts {
     private static final Logger LOG = LoggerFactory.getLogger(Transforms.class);
     private static final String UNASSIGNED = "";
     private static final Map<String, Device> DEVICES = new ConcurrentHashMap<>();
-    private static final Map<Device, Context> CONTEXTS = new ConcurrentHashMap<>();
+    private static final Map<Resources, Context> CONTEXTS = new ConcurrentHashMap<>();
+
+    private record Resources(Device device, int cores) {}
 
     private ExecutorContexts() {}
 
     static Context forTask() {
         Device device = DEVICES.computeIfAbsent(assignedAddress(), ExecutorContexts::deviceAt);
-        return CONTEXTS.computeIfAbsent(device, ExecutorContexts::open);
+        TaskContext task = TaskContext.get();
+        return CONTEXTS.computeIfAbsent(new Resources(device, task == null ? 1 : task.cpus()), ExecutorContexts::open);
     }
 
     private static String assignedAddress() {
@@ -61,9 +64,11 @@ final class ExecutorContexts {
         }
     }
 
-    private static Context open(Device device) {
-        Context context = Context.open(device);
-        LOG.info("Gatun opened {}", device);
+    /** The node's other cores are those of other tasks, unless {@code gatun.threads} says otherwise. */
+    private static Context open(Resources resources) {
+        int threads = Integer.getInteger("gatun.threads", resources.cores);
+        Context context = Context.open(resources.device, threads);
+        LOG.info("Gatun opened {}; threads for each task: {}", resources.device, threads);
         return context;
     }
 }

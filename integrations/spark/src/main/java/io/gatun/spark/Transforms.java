@@ -84,7 +84,10 @@ public final class Transforms {
 
     private static Dataset<Row> pictures(
             Dataset<Row> rows, String input, String output, @Nullable String reason, Preprocess recipe) {
-        Objects.requireNonNull(recipe, "recipe");
+        if (!recipe.takesRgb()) {
+            throw new IllegalArgumentException(
+                    "picture files are decoded to RGB; expected a recipe without fromBgr() or from(Yuv)");
+        }
         int column = indexOf(rows.schema(), input);
         DataType type = rows.schema().apply(column).dataType();
         if (!type.equals(DataTypes.BinaryType)) {

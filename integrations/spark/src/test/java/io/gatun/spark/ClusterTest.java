@@ -70,7 +70,7 @@ class ClusterTest {
         for (String log : logs) {
             assertEquals(
                     1, Pattern.compile("Gatun opened").matcher(log).results().count(), log);
-            assertTrue(log.contains("Gatun opened " + Device.preferred()), log);
+            assertTrue(log.contains("Gatun opened " + Device.preferred() + "; threads for each task: 1"), log);
             assertTrue(log.contains("is Spark's GPU \"" + ABSENT_GPU + "\""), log);
         }
     }

@@ -167,6 +167,7 @@ class LocalTest {
         assertRefused("already a column \"V\"", () -> Transforms.normalize(rows, "v", "V"));
         assertRefused("is array<float>; expected binary", () -> Transforms.preprocessOrFail(rows, "v", "u", SMALL));
         assertRefused("already a column \"u\"", () -> Transforms.preprocess(rows, "content", "u", "u", SMALL));
+        assertRefused("fromBgr()", () -> Transforms.preprocessOrFail(rows, "content", "u", SMALL.fromBgr()));
         session.conf().set("spark.gatun.batchBytes", "0");
         assertRefused("spark.gatun.batchBytes is \"0\"", () -> Transforms.normalize(rows, "v", "u"));
     }

@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Picks the device that a setting asks for: one of OpenCL's if any matches, and the built-in one last. */
+/** Picks the first device that a setting allows, from the GPUs, then the built-in device, then OpenCL's others. */
 public final class DeviceChoice {
     private static final AtomicInteger FALLBACKS = new AtomicInteger();
 
@@ -21,16 +21,23 @@ public final class DeviceChoice {
         }
         String pattern = pattern(wanted);
         boolean mac = System.getProperty("os.name", "").startsWith("Mac");
-        if (pattern.equals("builtin") || (pattern.isEmpty() && mac)) {
-            return DeviceList.ofBuiltIn().require().getFirst();
+        DeviceList builtIn = DeviceList.ofBuiltIn();
+        boolean builtInRuns = !builtIn.devices().isEmpty();
+        if (pattern.equals("builtin") || (builtInRuns && (pattern.equals("cpu") || (pattern.isEmpty() && mac)))) {
+            return builtIn.require().getFirst();
         }
-        return choose(wanted, DeviceList.ofOpenCl(), DeviceList.ofBuiltIn());
+        return choose(
+                wanted, builtInRuns && pattern.isEmpty() ? DeviceList.ofGpuDrivers() : DeviceList.ofOpenCl(), builtIn);
     }
 
     static DeviceInfo choose(String wanted, DeviceList openCl, DeviceList builtIn) {
         String pattern = pattern(wanted);
         List<DeviceInfo> devices = new ArrayList<>(openCl.devices());
-        devices.addAll(builtIn.devices());
+        int gpus = 0;
+        while (gpus < devices.size() && devices.get(gpus).isGpu()) {
+            gpus++;
+        }
+        devices.addAll(gpus, builtIn.devices());
         for (DeviceInfo device : devices) {
             if (matches(device, pattern)) {
                 if (openCl.broken() && FALLBACKS.getAndIncrement() == 0) {
@@ -50,7 +57,7 @@ public final class DeviceChoice {
         throw new GatunException(
                 Reason.NO_DEVICE,
                 "no device matches \"" + wanted + "\" (from gatun.device or GATUN_DEVICE); expected gpu, cpu, builtin,"
-                        + " or part of one of " + devices + (causes.isEmpty() ? "" : ". " + causes));
+                        + " opencl, or part of one of " + devices + (causes.isEmpty() ? "" : ". " + causes));
     }
 
     private static String pattern(String wanted) {
@@ -61,6 +68,7 @@ public final class DeviceChoice {
         return switch (pattern) {
             case "gpu" -> device.isGpu();
             case "cpu" -> device.isCpu();
+            case "opencl" -> !device.isBuiltIn();
             default -> device.toString().toLowerCase(Locale.ROOT).contains(pattern);
         };
     }

@@ -32,8 +32,17 @@ public record DeviceList(List<DeviceInfo> devices, String diagnosis, boolean bro
 
     /** Loads every OpenCL driver. */
     public static DeviceList ofOpenCl() {
+        return ofOpenCl(0);
+    }
+
+    /** Has every GPU, but loads no driver if all that are installed are known to be for CPUs. */
+    static DeviceList ofGpuDrivers() {
+        return ofOpenCl(gatun_h.GATUN_LIST_FOR_GPU());
+    }
+
+    private static DeviceList ofOpenCl(long flags) {
         boolean guarded = !"false".equals(System.getProperty("gatun.signalGuard"));
-        return of(guarded ? 0 : gatun_h.GATUN_LIST_NO_SIGNAL_GUARD(), MAX_DEVICES, 0);
+        return of(flags | (guarded ? 0 : gatun_h.GATUN_LIST_NO_SIGNAL_GUARD()), MAX_DEVICES, 0);
     }
 
     /** Loads no driver. */

@@ -176,6 +176,13 @@ public final class Host {
         } finally {
             gatun_h.gatun_context_release(handle);
             released.countDown();
+            retireWaiters();
+        }
+    }
+
+    private synchronized void retireWaiters() {
+        for (Waiters threads : waiters.values()) {
+            threads.retire();
         }
     }
 

@@ -26,7 +26,9 @@ final class Profiler {
 
     Profiler() {
         if (ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
-            throw new GatunException("gatun.profile needs the module jdk.jfr: run with --add-modules jdk.jfr");
+            throw new GatunException(
+                    GatunException.Reason.OTHER,
+                    "gatun.profile needs the module jdk.jfr: run with --add-modules jdk.jfr");
         }
     }
 

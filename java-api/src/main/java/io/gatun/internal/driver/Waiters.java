@@ -30,6 +30,11 @@ final class Waiters {
         return CompletableFuture.runAsync(wait, threads);
     }
 
+    /** Ends each thread as soon as it is idle. */
+    void retire() {
+        threads.setKeepAliveTime(1, TimeUnit.NANOSECONDS);
+    }
+
     void run(Runnable wait) {
         join(start(wait));
     }

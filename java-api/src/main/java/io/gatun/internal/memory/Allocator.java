@@ -9,22 +9,31 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands out a context's memory within its budget, reclaiming what it can before it refuses. */
 public final class Allocator {
+    public final Transfers transfers;
+    public final Mappings mappings;
+    public final Ownership ownership;
+
     private final long maxBufferBytes;
-    private final Runnable reclaimer;
-    private final Ownership ownership;
+    private @Nullable Runnable reclaimer;
     private final BufferPool device;
 
     /** Pinned host memory, which is not the device's and so is outside the budget. */
     private final BufferPool staging;
 
-    /** Takes a {@code reclaimer} that gives back memory which is held but not needed. */
-    public Allocator(Host host, long maxBufferBytes, long budget, Runnable reclaimer) {
+    public Allocator(Host host, long maxBufferBytes, long budget, boolean zeroCopy) {
         this.maxBufferBytes = maxBufferBytes / Buffer.GRAIN * Buffer.GRAIN;
-        this.reclaimer = reclaimer;
+
         device = new BufferPool(host, maxBufferBytes);
         staging = new BufferPool(host, maxBufferBytes);
-        ownership = new Ownership(host, device);
+        transfers = new Transfers(host, this, zeroCopy);
+        mappings = new Mappings(host, transfers);
+        ownership = new Ownership(host, device, mappings);
         setBudget(budget);
+    }
+
+    /** Takes what gives back memory that is held but not needed. */
+    public void setReclaimer(Runnable giveBack) {
+        reclaimer = giveBack;
     }
 
     public Usage usage() {
@@ -34,11 +43,6 @@ public final class Allocator {
     public void setBudget(long bytes) {
         device.setLimits(bytes, bytes / 4);
         staging.setLimits(Long.MAX_VALUE, bytes / 8);
-    }
-
-    /** Gives a tensor's buffer back when it is closed, or has been forgotten. */
-    public void track(Storage storage, Buffer buffer) {
-        ownership.track(storage, buffer);
     }
 
     public Buffer acquire(long bytes) {
@@ -53,15 +57,17 @@ public final class Allocator {
                             + maxBufferBytes + " bytes");
         }
         Buffer buffer = device.reuse(form);
-        if (buffer == null && ownership.reclaimForgottenIfGrown()) {
+        if (buffer == null && LeakSearch.beforeGrowth(ownership, form.bytes())) {
             buffer = device.reuse(form);
         }
         if (buffer == null) {
             buffer = createIfThereIsRoom(device, form);
         }
         if (buffer == null && form.bytes() <= usage().budget()) {
-            reclaimer.run();
-            ownership.reclaimForgotten();
+            Objects.requireNonNull(reclaimer).run();
+            System.gc();
+            mappings.reclaimAbandoned();
+            ownership.reclaimCollected();
             buffer = device.reuse(form);
             if (buffer == null) {
                 buffer = createAfterEmptying(device, form, "the device is out of memory");

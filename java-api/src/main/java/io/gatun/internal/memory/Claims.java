@@ -45,7 +45,7 @@ public final class Claims {
         try {
             storage.claim.giveBack();
         } finally {
-            // The cleaner must not take the buffer of a tensor whose last use this call is.
+            // The reaper must not take the buffer of a tensor whose last use this call is.
             Reference.reachabilityFence(storage);
         }
     }

@@ -3,28 +3,58 @@ package io.gatun.internal.memory;
 import io.gatun.Access;
 import io.gatun.internal.driver.Buffer;
 import io.gatun.internal.driver.Host;
+import io.gatun.internal.plan.Layout;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** A context's open mappings. Holding them keeps their tensors from the cleaner. */
+/** A context's open mappings. */
 public final class Mappings {
+    /** What is known of a mapping. It does not keep the tensor reachable; the mapping and its segment do. */
+    static final class Entry extends WeakReference<Storage> {
+        final Access access;
+
+        /** Null for wrapped memory and for an empty tensor. */
+        final @Nullable Window window;
+
+        /** Null if the mapping is shared. */
+        final @Nullable Thread thread;
+
+        private final long byteOffset;
+        private final Layout layout;
+        private final AtomicInteger count;
+        private volatile boolean ended;
+
+        private Entry(View view, Access access, @Nullable Window window, boolean shared) {
+            super(view.storage);
+            this.access = access;
+            this.window = window;
+            thread = shared ? null : Thread.currentThread();
+            byteOffset = view.byteOffset();
+            layout = view.layout();
+            count = view.storage.mappings;
+        }
+    }
+
     private final Host host;
     private final Transfers transfers;
 
     /** Guards the list. Only the ending of an abandoned mapping calls the driver under it. */
     private final ReentrantLock lock = new ReentrantLock();
 
-    private final List<OpenMapping> open = new ArrayList<>();
+    private final List<Entry> open = new ArrayList<>();
 
     public Mappings(Host host, Transfers transfers) {
         this.host = host;
         this.transfers = transfers;
     }
 
-    /** Needs the view's claim, for writing unless the access is to read. */
-    public OpenMapping open(View view, Access access, boolean shared) {
+    /** Needs the view's claim, for writing unless the access is to read. The segment keeps {@code context} reachable. */
+    public OpenMapping open(View view, Access access, boolean shared, Object context) {
         requireNoOverlappingMapping(view, access != Access.READ);
         Buffer buffer = view.storage.buffer;
         long bytes = view.layout().spanBytes();
@@ -32,8 +62,8 @@ public final class Mappings {
         lock.lock();
         try {
             host.requireOpen();
-            OpenMapping mapping = new OpenMapping(view, access, window, shared);
-            open.add(mapping);
+            OpenMapping mapping = new OpenMapping(new Entry(view, access, window, shared), view, context);
+            open.add(mapping.entry);
             view.storage.mappings.incrementAndGet();
             return mapping;
         } catch (RuntimeException failure) {
@@ -49,12 +79,13 @@ public final class Mappings {
     public void close(OpenMapping mapping) {
         mapping.closing.lock();
         try {
-            if (!mapping.ended) {
+            if (!mapping.entry.ended) {
                 mapping.revoke();
-                end(mapping);
+                end(mapping.entry);
             }
         } finally {
             mapping.closing.unlock();
+            Reference.reachabilityFence(mapping);
         }
     }
 
@@ -84,14 +115,14 @@ public final class Mappings {
         }
     }
 
-    /** Ends the mappings of dead threads, whose segments nobody can reach any more. */
+    /** Ends the mappings whose segments nobody can reach any more: those of dead threads and of forgotten tensors. */
     public void reclaimAbandoned() {
         lock.lock();
         try {
             for (int i = open.size() - 1; i >= 0; i--) {
-                @Nullable Thread owner = open.get(i).owner;
-                if (owner != null && !owner.isAlive()) {
-                    end(open.get(i));
+                Entry entry = open.get(i);
+                if (entry.refersTo(null) || (entry.thread != null && !entry.thread.isAlive())) {
+                    end(entry);
                 }
             }
         } finally {
@@ -106,11 +137,9 @@ public final class Mappings {
         lock.lock();
         try {
             reclaimAbandoned();
-            for (OpenMapping mapping : open) {
-                View mapped = mapping.view;
-                long start = mapped.byteOffset();
-                boolean meets = from < start + mapped.layout().spanBytes() && start < to;
-                if (mapped.storage == storage && meets && (toWrite || mapping.access != Access.READ)) {
+            for (Entry mapping : open) {
+                boolean meets = from < mapping.byteOffset + mapping.layout.spanBytes() && mapping.byteOffset < to;
+                if (mapping.refersTo(storage) && meets && (toWrite || mapping.access != Access.READ)) {
                     throw conflict(action, mapping);
                 }
             }
@@ -120,7 +149,7 @@ public final class Mappings {
     }
 
     /** The mapping counts until what it wrote has been queued, so that other threads' work comes after that. */
-    private void end(OpenMapping mapping) {
+    private void end(Entry mapping) {
         try {
             if (mapping.window != null) {
                 mapping.window.close();
@@ -130,19 +159,19 @@ public final class Mappings {
         }
     }
 
-    private void remove(OpenMapping mapping) {
+    private void remove(Entry mapping) {
         lock.lock();
         try {
             mapping.ended = true;
             open.remove(mapping);
-            mapping.view.storage.mappings.decrementAndGet();
+            mapping.count.decrementAndGet();
         } finally {
             lock.unlock();
         }
     }
 
-    private static IllegalStateException conflict(String action, OpenMapping mapping) {
+    private static IllegalStateException conflict(String action, Entry mapping) {
         return new IllegalStateException("cannot " + action + " while a " + mapping.access + " mapping of "
-                + mapping.view.layout() + " is open; close the mapping first");
+                + mapping.layout + " is open; close the mapping first");
     }
 }

@@ -2,117 +2,150 @@ package io.gatun.internal.memory;
 
 import io.gatun.internal.driver.Buffer;
 import io.gatun.internal.driver.Host;
-import java.lang.ref.Cleaner;
+import io.gatun.internal.plan.Layout;
 import java.lang.ref.PhantomReference;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
-/** Returns each tensor's buffer to the pool exactly once: when it is closed, or when it has been forgotten. */
-final class Ownership {
-    private static final Cleaner CLEANER = Cleaner.create();
-
-    /** How far live memory may grow, at least, before a garbage collection looks for forgotten tensors in it. */
-    private static final long UNCOLLECTED_BYTES = 256 << 20;
+/** Frees a context and each of its tensors exactly once: when it is closed, or when it has been forgotten. */
+public final class Ownership {
+    final BufferPool pool;
 
     private final Host host;
-    private final BufferPool pool;
+    private final Mappings mappings;
+    private final Reaper reaper = Reaper.open();
 
-    /** In no order. It guards itself and each deed's index. */
-    private final List<Deed> deeds = new ArrayList<>();
+    /** In no order. It guards itself and each entry's index. */
+    private final List<TrackedBuffer> tracked = new ArrayList<>();
 
-    /**
-     * The live bytes past which to collect. Only a forgotten tensor lowers it, so a program that closes its tensors
-     * pays for a few collections as it first grows, and for none after.
-     */
-    private final AtomicLong collectAt = new AtomicLong(UNCOLLECTED_BYTES);
+    /** Null once it is closed. */
+    private volatile @Nullable TrackedContext context;
 
-    Ownership(Host host, BufferPool pool) {
+    Ownership(Host host, BufferPool pool, Mappings mappings) {
         this.host = host;
         this.pool = pool;
+        this.mappings = mappings;
     }
 
-    void track(Storage storage, Buffer buffer) {
-        Deed deed = new Deed(storage, buffer);
-        synchronized (deeds) {
-            deed.index = deeds.size();
-            deeds.add(deed);
-        }
-        storage.cleanable = CLEANER.register(storage, deed);
+    /** Has {@code close}, which must not refer to the context, run if that is forgotten. */
+    public void trackContext(Object opened, Runnable close) {
+        context = new TrackedContext(opened, close);
+        LeakSearch.OPEN.add(this);
+        LeakSearch.beforeGrowth(this, LeakSearch.CONTEXT_BYTES);
     }
 
-    /** A tensor is tiny on the heap, so the JVM sees no reason of its own to collect. Returns whether this did. */
-    boolean reclaimForgottenIfGrown() {
-        long mark = collectAt.get();
-        if (pool.usage().live() <= mark || !collectAt.compareAndSet(mark, nextMark())) {
-            return false;
-        }
-        // What is idle now has suited no request while all that memory was taken.
-        pool.dropIdle();
-        reclaimForgotten();
-        return true;
+    /** Comes once, after the context has been freed. */
+    public void close() {
+        LeakSearch.OPEN.remove(this);
+        context = null;
+        reaper.close();
     }
 
-    /** Asks for one collection, and does the cleaning itself rather than wait for the cleaner's thread. */
-    void reclaimForgotten() {
-        System.gc();
-        List<Deed> all;
-        synchronized (deeds) {
-            all = List.copyOf(deeds);
+    /** Gives a tensor's buffer back when it is closed, or has been forgotten. */
+    public void track(Storage storage, Buffer buffer, Layout layout) {
+        TrackedBuffer entry = new TrackedBuffer(storage, buffer, layout);
+        synchronized (tracked) {
+            entry.index = tracked.size();
+            tracked.add(entry);
         }
-        for (Deed deed : all) {
-            if (deed.refersTo(null)) {
-                deed.run();
+        storage.tracked = entry;
+    }
+
+    int tensors() {
+        synchronized (tracked) {
+            return tracked.size();
+        }
+    }
+
+    /** Does the reaper's work at once, for what collections have found so far. */
+    void reclaimCollected() {
+        TrackedContext whole = context;
+        if (whole != null && whole.refersTo(null)) {
+            whole.run();
+            return;
+        }
+        List<TrackedBuffer> all;
+        synchronized (tracked) {
+            all = List.copyOf(tracked);
+        }
+        for (TrackedBuffer entry : all) {
+            if (entry.refersTo(null)) {
+                entry.run();
             }
         }
     }
 
-    private long nextMark() {
-        long live = pool.usage().live();
-        return live + Math.max(UNCOLLECTED_BYTES, live / 2);
-    }
-
-    private void forget(Deed deed) {
-        synchronized (deeds) {
-            Deed last = deeds.removeLast();
-            if (last != deed) {
-                last.index = deed.index;
-                deeds.set(deed.index, last);
+    private void untrack(TrackedBuffer entry) {
+        synchronized (tracked) {
+            TrackedBuffer last = tracked.removeLast();
+            if (last != entry) {
+                last.index = entry.index;
+                tracked.set(entry.index, last);
             }
         }
     }
 
-    private final class Deed extends PhantomReference<Storage> implements Runnable {
-        /** Held until the buffer is in the pool, so that whoever reclaims finds it there if the cleaner came first. */
-        private final ReentrantLock returning = new ReentrantLock();
+    private final class TrackedContext extends PhantomReference<Object> implements Runnable {
+        private final Runnable close;
 
-        private final Buffer buffer;
-        private boolean returned;
-        private int index;
-
-        Deed(Storage storage, Buffer buffer) {
-            super(storage, null);
-            this.buffer = buffer;
+        TrackedContext(Object opened, Runnable close) {
+            super(opened, reaper.queue);
+            this.close = close;
         }
 
         @Override
         public void run() {
-            if (!host.enterIfOpen()) {
-                return;
+            if (context != null) {
+                close.run();
+                LeakSearch.foundContext();
             }
+        }
+    }
+
+    final class TrackedBuffer extends PhantomReference<Storage> implements Runnable {
+        /** Held until the buffer is in the pool, so that whoever reclaims finds it there if the reaper came first. */
+        private final ReentrantLock returning = new ReentrantLock();
+
+        private final Buffer buffer;
+        private final Layout layout;
+        private boolean returned;
+        private int index;
+
+        private TrackedBuffer(Storage storage, Buffer buffer, Layout layout) {
+            super(storage, reaper.queue);
+            this.buffer = buffer;
+            this.layout = layout;
+        }
+
+        /** From inside the context. */
+        void giveBack() {
             returning.lock();
             try {
                 if (!returned) {
                     returned = true;
                     pool.giveBack(buffer);
-                    forget(this);
                     if (refersTo(null)) {
-                        collectAt.accumulateAndGet(nextMark(), Math::min);
+                        LeakSearch.foundTensor(layout);
                     }
+                    untrack(this);
                 }
             } finally {
                 returning.unlock();
+            }
+        }
+
+        /** The tensor is unreachable. */
+        @Override
+        public void run() {
+            if (!host.enterIfOpen()) {
+                return;
+            }
+            try {
+                mappings.reclaimAbandoned();
+                giveBack();
+            } finally {
                 host.exit();
             }
         }

@@ -4,7 +4,6 @@ import io.gatun.internal.driver.Buffer;
 import io.gatun.internal.driver.Host;
 import io.gatun.internal.driver.LaunchEncoder;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Cleaner;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,7 @@ public final class Storage implements Comparable<Storage> {
     public final boolean image;
 
     /** Returns the buffer to the pool, once. */
-    Cleaner.@Nullable Cleanable cleanable;
+    Ownership.@Nullable TrackedBuffer tracked;
 
     final Claim claim = new Claim();
 
@@ -72,9 +71,13 @@ public final class Storage implements Comparable<Storage> {
     /** Returns the buffer to the pool, and ends every view. */
     public void close() {
         closed = true;
-        if (cleanable != null) {
-            cleanable.clean();
+        if (tracked != null) {
+            tracked.giveBack();
         }
+    }
+
+    public boolean isClosed() {
+        return closed;
     }
 
     /** The one order in which claims are taken, so that no two calls wait for each other. */

@@ -52,7 +52,9 @@ public final class Sources {
     private static String read(String file) {
         try (InputStream text = Sources.class.getResourceAsStream("/io/gatun/kernels/" + file)) {
             if (text == null) {
-                throw new GatunException("the resource io/gatun/kernels/" + file + " is missing from the jar");
+                throw new GatunException(
+                        GatunException.Reason.OTHER,
+                        "the resource io/gatun/kernels/" + file + " is missing from the jar");
             }
             return new String(text.readAllBytes(), UTF_8);
         } catch (IOException failure) {

@@ -24,24 +24,29 @@ final class ContainerLimit {
                 continue;
             }
             if (fields[1].isEmpty()) {
-                lowest = Math.min(lowest, lowest(new File(root, "sys/fs/cgroup"), fields[2], "memory.max"));
+                lowest = Math.min(lowest, lowest(new File(root, "sys/fs/cgroup"), fields[2], "memory.max", ""));
             } else if (List.of(fields[1].split(",", -1)).contains("memory")) {
                 File mount = new File(root, "sys/fs/cgroup/memory");
-                lowest = Math.min(lowest, lowest(mount, fields[2], "memory.limit_in_bytes"));
+                lowest = Math.min(lowest, lowest(mount, fields[2], "memory.limit_in_bytes", ""));
+                // Only this shows the limit of a parent that the container cannot see.
+                lowest = Math.min(lowest, lowest(mount, fields[2], "memory.stat", "hierarchical_memory_limit "));
             }
         }
         return lowest;
     }
 
     /** A container may see its own group at the top of the mount, and none of the folders on its path. */
-    private static long lowest(File mount, String path, String name) {
+    private static long lowest(File mount, String path, String name, String key) {
         long lowest = Long.MAX_VALUE;
         for (File group = new File(path); group != null; group = group.getParentFile()) {
-            String limit =
-                    read(new File(new File(mount, group.getPath()), name)).strip();
-            // No limit is "max", or a number near the largest that the kernel has.
-            if (!limit.isEmpty() && !limit.equals("max") && limit.length() < 19) {
-                lowest = Math.min(lowest, Long.parseLong(limit));
+            for (String line :
+                    read(new File(new File(mount, group.getPath()), name)).split("\n", -1)) {
+                String limit =
+                        line.startsWith(key) ? line.substring(key.length()).strip() : "";
+                // No limit is "max", or a number near the largest that the kernel has.
+                if (!limit.isEmpty() && !limit.equals("max") && limit.length() < 19) {
+                    lowest = Math.min(lowest, Long.parseLong(limit));
+                }
             }
         }
         return lowest;

@@ -20,6 +20,7 @@ import io.gatun.internal.plan.Planner;
 import io.gatun.internal.program.KernelBuilder;
 import io.gatun.internal.program.KernelCache;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -38,20 +39,22 @@ public final class Engine {
 
     private Engine(DeviceInfo device, Settings settings) {
         this.device = device;
-        host = new Host(device, settings.limits().computeUnits(), settings.profile());
-        allocator = new Allocator(host, device.maxBufferBytes(), settings.memoryBudget(), new Reclaimer());
+        host = new Host(device, settings.threads(), settings.profile());
+        allocator = new Allocator(host, device.maxBufferBytes(), settings.memoryBudget(), settings.zeroCopy());
         kernels = new KernelCache(new KernelBuilder(host, device));
         plans = new PlanCache(settings.limits(), kernels, allocator);
-        transfers = new Transfers(host, allocator, settings.zeroCopy());
-        mappings = new Mappings(host, transfers);
+        allocator.setReclaimer(new TableReclaimer(plans));
+        transfers = allocator.transfers;
+        mappings = allocator.mappings;
         launcher = new Launcher(host, allocator, mappings, transfers);
     }
 
-    public static Engine open(DeviceInfo device) {
-        Engine engine = new Engine(device, Settings.of(device));
+    public static Engine open(DeviceInfo device, int threads) {
+        Engine engine = new Engine(device, Settings.of(device, threads));
         if (!device.isBuiltIn()) {
             OpenEngines.add(engine.host);
         }
+        engine.allocator.ownership.trackContext(engine, new Closer(engine.host, engine.allocator));
         return engine;
     }
 
@@ -104,7 +107,7 @@ public final class Engine {
             view.storage.close();
         } finally {
             Claims.release(view.storage);
-            host.exit();
+            exit();
         }
     }
 
@@ -156,7 +159,7 @@ public final class Engine {
             }
         } finally {
             Claims.release(view.storage);
-            host.exit();
+            exit();
         }
     }
 
@@ -169,10 +172,10 @@ public final class Engine {
                 throw new IllegalArgumentException("cannot map this view of shape " + view.layout()
                         + ", as its elements are not dense in row-major order; make a dense tensor with Ops.copy");
             }
-            return mappings.open(view, access, shared);
+            return mappings.open(view, access, shared, this);
         } finally {
             Claims.release(view.storage);
-            host.exit();
+            exit();
         }
     }
 
@@ -191,7 +194,7 @@ public final class Engine {
         try {
             host.await(null);
         } finally {
-            host.exit();
+            exit();
         }
     }
 
@@ -212,32 +215,27 @@ public final class Engine {
         try {
             allocator.setBudget(bytes);
         } finally {
-            host.exit();
+            exit();
         }
     }
 
     public void close() {
-        if (!host.enterIfOpen()) {
-            return;
-        }
-        try {
-            if (!mappings.shutHost()) {
-                return;
-            }
-        } finally {
-            host.exit();
-        }
-        host.release();
-        if (!host.builtIn) {
-            OpenEngines.remove(host);
-        }
+        new Closer(host, allocator).run();
+        Reference.reachabilityFence(this);
     }
 
     void requireOpenCl(String feature) {
         if (host.builtIn) {
             throw new UnsupportedOperationException(feature + " needs OpenCL, and this context is on the built-in"
-                    + " device. Install a driver (your GPU's, or PoCL for the CPU) and open one of Device.all()");
+                    + " device. Install a driver (your GPU's, or PoCL for the CPU), and set -Dgatun.device=opencl or open"
+                    + " one of Device.all()");
         }
+    }
+
+    /** An engine that is unreachable is closed, which must not happen under one of its own calls. */
+    void exit() {
+        host.exit();
+        Reference.reachabilityFence(this);
     }
 
     void exitAfterQueueing() {
@@ -246,7 +244,7 @@ public final class Engine {
                 host.await(null);
             }
         } finally {
-            host.exit();
+            exit();
         }
     }
 
@@ -259,7 +257,7 @@ public final class Engine {
         Buffer buffer = layout.count() == 0 ? null : allocator.acquire(form);
         Storage storage = new Storage(host, buffer, null, image);
         if (buffer != null) {
-            allocator.track(storage, buffer);
+            allocator.ownership.track(storage, buffer, layout);
         }
         return new View(storage, 0, layout);
     }
@@ -280,11 +278,32 @@ public final class Engine {
         return Buffer.Form.image(layout.type(), ImageShape.width(layout), ImageShape.height(layout));
     }
 
-    private final class Reclaimer implements Runnable {
+    /** This and the next outlive a forgotten engine. They are not lambdas, whose linking would delay the first result. */
+    private record TableReclaimer(PlanCache plans) implements Runnable {
         @Override
         public void run() {
-            mappings.reclaimAbandoned();
             plans.releaseTables();
+        }
+    }
+
+    private record Closer(Host host, Allocator allocator) implements Runnable {
+        @Override
+        public void run() {
+            if (!host.enterIfOpen()) {
+                return;
+            }
+            try {
+                if (!allocator.mappings.shutHost()) {
+                    return;
+                }
+            } finally {
+                host.exit();
+            }
+            host.release();
+            if (!host.builtIn) {
+                OpenEngines.remove(host);
+            }
+            allocator.ownership.close();
         }
     }
 }

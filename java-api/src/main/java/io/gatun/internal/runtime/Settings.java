@@ -8,36 +8,40 @@ import java.io.File;
  * How a context runs: the device's facts, as system properties amend them when it opens. {@code gatun.shape},
  * {@code gatun.transfers} and {@code gatun.fp64} let tests run every path on whatever device they have.
  *
- * @param limits on the built-in device, its compute units are the threads that one call may use
+ * @param threads the most that one call may use on the host
  * @param zeroCopy whether kernels work on host memory directly, rather than on copies staged through pinned memory
  */
-public record Settings(Limits limits, boolean zeroCopy, boolean profile, long memoryBudget) {
-    private static final int MAX_THREADS = 1024;
+public record Settings(Limits limits, int threads, boolean zeroCopy, boolean profile, long memoryBudget) {
+    public static final int MAX_THREADS = 1024;
 
     /** What a process needs beside its heap and its tensors; a driver brings a compiler. */
     private static final long JVM_BYTES = 128 << 20;
 
     private static final long DRIVER_BYTES = 256 << 20;
 
-    public static Settings of(DeviceInfo device) {
+    /** The property {@code gatun.threads}, or else the number of cores. */
+    public static int defaultThreads() {
+        int cores = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
+        return (int) number("gatun.threads", "threads", MAX_THREADS, cores);
+    }
+
+    public static Settings of(DeviceInfo device, int threads) {
         String shape = System.getProperty("gatun.shape", "");
         if (!shape.isEmpty() && !shape.equals("cpu") && (!shape.equals("gpu") || device.isBuiltIn())) {
             throw new IllegalArgumentException(
                     "gatun.shape is \"" + shape + "\"; expected cpu, or on an OpenCL device gpu");
         }
-        int cores = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
         // Mesa's CPU device imitates a GPU, and its compiler aborts on some kernels of the CPU shape.
         boolean cooperative = !device.isCpu() || device.platform().equals("rusticl");
         Limits limits = new Limits(
                 shape.isEmpty() ? cooperative : shape.equals("gpu"),
-                device.isBuiltIn()
-                        ? (int) number("gatun.threads", "threads", MAX_THREADS, cores)
-                        : device.computeUnits(),
+                device.isBuiltIn() ? threads : device.computeUnits(),
                 device.maxGroupSize(),
                 device.localBytes(),
                 device.hasFp64() && !"false".equals(System.getProperty("gatun.fp64")));
         return new Settings(
                 limits,
+                threads,
                 device.sharesHostMemory() && !"staged".equals(System.getProperty("gatun.transfers")),
                 Boolean.getBoolean("gatun.profile"),
                 number(

@@ -31,7 +31,7 @@ public final class UserKernel {
         try {
             engine.kernels.borrow(spec).close();
         } finally {
-            engine.host.exit();
+            engine.exit();
         }
     }
 

@@ -19,17 +19,22 @@ class DeviceChoiceTest {
     private final DeviceList none = new DeviceList(List.of(), "Install a driver.", false);
 
     @Test
-    void aDiscreteGpuComesFirstThenAnyGpuThenACpuThenTheBuiltInDevice() {
+    void aDiscreteGpuComesFirstThenAnyGpuThenTheBuiltInDeviceThenOpenClOnTheCpu() {
         assertEquals(
                 List.of("Discrete", "Integrated", "Some Processor"),
                 openCl.devices().stream().map(DeviceInfo::name).toList());
         assertEquals("Discrete", choose("", openCl));
         assertEquals("Built-in CPU", choose("", none));
+        DeviceList pocl = found(info("Some Processor", CPU));
+        assertEquals("Built-in CPU", choose("", pocl));
+        assertEquals("Some Processor", choose("opencl", pocl));
+        assertEquals("Some Processor", DeviceChoice.choose("", pocl, none).name());
     }
 
     @Test
     void aSettingChoosesByKindOrName() {
-        assertEquals("Some Processor", choose(" CPU ", openCl));
+        assertEquals("Built-in CPU", choose(" CPU ", openCl));
+        assertEquals("Discrete", choose("opencl", openCl));
         assertEquals("Built-in CPU", choose("cpu", found(info("Discrete", GPU))));
         assertEquals("Discrete", choose("gpu", openCl));
         assertEquals("Integrated", choose("tegra", openCl));
@@ -39,6 +44,7 @@ class DeviceChoiceTest {
     @Test
     void aRefusalCarriesEachDiagnosis() {
         assertFails(GatunException.class, () -> choose("gpu", none), "Install a driver.");
+        assertFails(GatunException.class, () -> choose("opencl", none), "Install a driver.");
         DeviceList oldCpu = new DeviceList(List.of(), "No AVX2.", true);
         assertFails(GatunException.class, () -> DeviceChoice.choose("", none, oldCpu), "Install a driver. No AVX2.");
         assertEquals("Discrete", DeviceChoice.choose("", openCl, oldCpu).name());

@@ -31,6 +31,16 @@ class ContainerLimitTest {
     }
 
     @Test
+    void anOlderContainerSeesItsParentsLimitOnlyInItsStatistics() throws IOException {
+        write("proc/self/cgroup", "4:memory:/ecs/task/container\n");
+        write("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
+        write(
+                "sys/fs/cgroup/memory/memory.stat",
+                "cache 4096\nhierarchical_memory_limit 1073741824\nhierarchical_memsw_limit 9\n");
+        assertEquals(1 << 30, ContainerLimit.bytes(root.toFile()));
+    }
+
+    @Test
     void otherSystemsAndUnlimitedGroupsHaveNone() throws IOException {
         assertEquals(Long.MAX_VALUE, ContainerLimit.bytes(root.toFile()));
         write("proc/self/cgroup", "4:memory:/\n");

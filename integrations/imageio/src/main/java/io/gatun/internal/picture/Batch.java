@@ -37,6 +37,10 @@ public final class Batch {
         if (sources.isEmpty()) {
             throw new IllegalArgumentException("preprocess got no pictures; expected 1 or more");
         }
+        if (!recipe.takesRgb()) {
+            throw new IllegalArgumentException(
+                    "picture files are decoded to RGB; expected a recipe without fromBgr() or from(Yuv)");
+        }
         this.context = context;
         this.sources = sources;
         this.recipe = recipe;

@@ -67,8 +67,7 @@ public record ArgmaxPlanner(ResizePlanner resize, DType type) implements Planner
             KernelTensor scratch = KernelTensor.scratch(plan, resized);
             new ResizeLaunch(resize.parameters(logits, scratch), limits, plan).add();
             ResizeAxis same = ResizeAxis.BY_SCALE.withScale(1);
-            sums = new ResizePlanner(Sampling.of(Resize.Method.NEAREST), same, same, resize.channelsLast())
-                    .parameters(scratch, scratch);
+            sums = resize.with(Sampling.of(Resize.Method.NEAREST), same, same).parameters(scratch, scratch);
         }
         Pictures masks = Pictures.of(out, false);
         // A batch of masks has no channels, so its first axis is read as those.

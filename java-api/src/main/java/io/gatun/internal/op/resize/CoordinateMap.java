@@ -45,6 +45,9 @@ final class CoordinateMap {
         if (!widens()) {
             return parts / from.unit;
         }
+        if (axis.isAffine()) {
+            return parts / Math.abs(axis.step());
+        }
         return scaled ? parts * axis.scale() / from.unit : parts * outputs / (from.unit * inputs);
     }
 
@@ -107,6 +110,9 @@ final class CoordinateMap {
     }
 
     private double scale() {
+        if (axis.isAffine()) {
+            return 1 / Math.abs(axis.step());
+        }
         return scaled ? axis.scale() : (double) outputs / inputs;
     }
 }

@@ -11,9 +11,33 @@ import io.gatun.ops.Resize;
 import java.io.Serializable;
 import java.util.List;
 
-/** Checks any resize, and plans one in floating point. */
-public record ResizePlanner(Sampling sampling, ResizeAxis height, ResizeAxis width, boolean channelsLast)
+/**
+ * Checks any resize, and plans one in floating point.
+ *
+ * @param layoutStated whether {@code channelsLast} is the caller's word, and not the method's default
+ */
+public record ResizePlanner(
+        Sampling sampling, ResizeAxis height, ResizeAxis width, boolean channelsLast, boolean layoutStated)
         implements Planner, Serializable {
+    /** The most that a picture has. */
+    private static final int PICTURE_CHANNELS = 4;
+
+    public ResizePlanner with(Sampling changed, ResizeAxis newHeight, ResizeAxis newWidth) {
+        return new ResizePlanner(changed, newHeight, newWidth, channelsLast, layoutStated);
+    }
+
+    public ResizePlanner withLayout(boolean last) {
+        return new ResizePlanner(sampling, height, width, last, true);
+    }
+
+    /** Returns this resize for a {@code DeviceImage}, which has one layout. */
+    public ResizePlanner forImage() {
+        if (layoutStated && channelsLast) {
+            throw new IllegalArgumentException("a DeviceImage is NCHW; expected a resize without channelsLast()");
+        }
+        return withLayout(false);
+    }
+
     @Override
     public String operatorName() {
         return "resize";
@@ -30,6 +54,12 @@ public record ResizePlanner(Sampling sampling, ResizeAxis height, ResizeAxis wid
             throw new IllegalArgumentException("resize's input is " + in + "; expected the axes "
                     + (channelsLast ? "NHWC, HWC" : "NCHW, CHW") + " or HW");
         }
+        if (!layoutStated && looksLikeOtherLayout(in)) {
+            throw new IllegalArgumentException("the input " + in + " looks like it has its channels "
+                    + (channelsLast ? "first" : "last") + ", but " + sampling.method() + " takes them "
+                    + (channelsLast ? "last" : "first")
+                    + " by default. State the layout: channelsLast() for HWC or NHWC, channelsFirst() for CHW or NCHW");
+        }
         int rows = Pictures.rowAxis(in, channelsLast);
         long[] shape = in.shape();
         shape[rows] = height.outputs(shape[rows], sampling.library());
@@ -44,6 +74,17 @@ public record ResizePlanner(Sampling sampling, ResizeAxis height, ResizeAxis wid
             Taps.requireFits(sampling, width, in.size(rows + 1), shape[rows + 1]);
         }
         return result;
+    }
+
+    private boolean looksLikeOtherLayout(Layout in) {
+        int rank = in.rank();
+        if (rank < 3) {
+            return false;
+        }
+        long last = in.size(rank - 1);
+        return channelsLast
+                ? last > PICTURE_CHANNELS
+                : last > 0 && last <= PICTURE_CHANNELS && Math.min(in.size(rank - 3), in.size(rank - 2)) > last;
     }
 
     @Override
@@ -89,6 +130,6 @@ public record ResizePlanner(Sampling sampling, ResizeAxis height, ResizeAxis wid
     @Override
     public String toString() {
         return "Resize[" + sampling + ", height " + height + ", width " + width
-                + (channelsLast ? ", channels last]" : ", channels first]");
+                + (channelsLast ? ", channels last" : ", channels first") + (layoutStated ? "]" : " by default]");
     }
 }
