@@ -40,7 +40,8 @@ link_libraries(Threads::Threads ${CMAKE_DL_LIBS})
 include_directories(include src)
 
 list(TRANSFORM systems REPLACE ".+" "src/os/\\0/*.c")
-file(GLOB sources CONFIGURE_DEPENDS src/*.c src/builtin/*.c src/core/*.c src/opencl/*.c ${systems})
+file(GLOB sources CONFIGURE_DEPENDS src/*.c src/builtin/*.c src/core/*.c src/opencl/*.c src/opencl/*/*.c
+     ${systems})
 add_library(gatun_host OBJECT ${sources})
 cmake_path(SET kernels NORMALIZE "${PROJECT_SOURCE_DIR}/../kernels")
 gatun_add_kernels(gatun_kernels "${kernels}")
@@ -53,7 +54,7 @@ gatun_jar_library(gatun)
 if(GATUN_TESTS)
   add_executable(gatun_launch_latency
     bench/command_line.c bench/launch_latency.c bench/workload.c
-    src/core/error.c src/opencl/codes.c src/opencl/loader.c src/os/posix/library.c
+    src/core/error.c src/opencl/driver/codes.c src/opencl/driver/loader.c src/os/posix/library.c
     src/os/linux/environment.c src/os/linux/vendors.c)
 
   enable_testing()

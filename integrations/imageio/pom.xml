@@ -27,18 +27,13 @@
       <groupId>io.gatun</groupId>
       <artifactId>gatun-bindings</artifactId>
     </dependency>
-    <dependency>
-      <groupId>com.drewnoakes</groupId>
-      <artifactId>metadata-extractor</artifactId>
-      <version>2.22.0</version>
-    </dependency>
   </dependencies>
 
   <build>
     <resources>
       <resource>
         <directory>${decoders.build}/jar</directory>
-        <targetPath>io/gatun/internal/picture</targetPath>
+        <targetPath>io/gatun/internal/picture/codec</targetPath>
         <excludes>
           <exclude>licenses/**</exclude>
         </excludes>

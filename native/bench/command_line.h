@@ -2,7 +2,7 @@
 #ifndef GATUN_BENCH_COMMAND_LINE_H
 #define GATUN_BENCH_COMMAND_LINE_H
 
-#include "opencl/loader.h"
+#include "opencl/driver/loader.h"
 
 _Noreturn void die(const char *problem, const char *detail);
 

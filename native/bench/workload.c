@@ -1,7 +1,7 @@
 #include "workload.h"
 
 #include "command_line.h"
-#include "opencl/codes.h"
+#include "opencl/driver/codes.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef GATUN_BENCH_WORKLOAD_H
 #define GATUN_BENCH_WORKLOAD_H
 
-#include "opencl/loader.h"
+#include "opencl/driver/loader.h"
 
 typedef struct workload {
     const char *code;

@@ -108,6 +108,10 @@ gatun_status gatun_context_finish(gatun_context *context, gatun_error *error);
 /* How many submitted commands have not finished. It does not wait for them. */
 uint64_t gatun_context_backlog(gatun_context *context);
 
+/* Tells the built-in device that the process has `cores`, and that `change` more threads are busy with long work, which
+ * includes their launches. Returns how many are. A launch takes only its caller's share of the cores. */
+uint64_t gatun_cores_occupy(uint64_t cores, int64_t change);
+
 /* Gives the system what the C library has kept of freed memory, small buffers among it. It can take milliseconds. */
 void gatun_trim_heap(void);
 

@@ -11,7 +11,7 @@ foreach(name IN ITEMS exit faults guard kernel launch lost memory order pocl_cac
 endforeach()
 add_library(late_handler SHARED late_handler.c)
 target_link_libraries(exit_test PRIVATE late_handler)
-target_sources(pocl_cache_test PRIVATE ../src/core/error.c ../src/opencl/pocl_cache.c ../src/os/linux/environment.c)
+target_sources(pocl_cache_test PRIVATE ../src/core/error.c ../src/opencl/driver/pocl_cache.c ../src/os/linux/environment.c)
 target_compile_definitions(sharing_test PRIVATE GATUN_LIBRARY="$<TARGET_FILE:gatun>")
 add_test(NAME kernel_nvidia COMMAND kernel_test nvidia)
 add_test(NAME launch_integrated COMMAND launch_test integrated)

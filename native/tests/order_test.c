@@ -1,5 +1,5 @@
 /* What waits for what. A wait that should not happen shows as a test that never ends. */
-#include "opencl/queue.h"
+#include "opencl/queue/queue.h"
 #include "os/thread.h"
 #include "shim.h"
 #include "support.h"

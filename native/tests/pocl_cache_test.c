@@ -1,5 +1,5 @@
 /* PoCL's folder is damaged or full. Other drivers must not notice. */
-#include "opencl/pocl_cache.h"
+#include "opencl/driver/pocl_cache.h"
 #include "support.h"
 
 #include <ftw.h>

@@ -1,6 +1,6 @@
 #include "shim.h"
 
-#include "opencl/loader.h"
+#include "opencl/driver/loader.h"
 #include "os/library.h"
 #include "os/thread.h"
 

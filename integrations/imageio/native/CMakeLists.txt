@@ -13,7 +13,7 @@ include(Warnings)
 include(libraries.cmake)
 find_package(Threads REQUIRED)
 
-add_library(gatun_decoders SHARED src/huffman.c src/jpeg.c src/webp.c)
+add_library(gatun_decoders SHARED src/bytes.c src/huffman.c src/jpeg.c src/webp.c)
 target_include_directories(gatun_decoders PRIVATE include)
 target_link_libraries(gatun_decoders PRIVATE libjpeg-turbo libwebp Threads::Threads)
 # Without its symbols, the library holds no path of the machine that built it.

@@ -28,6 +28,14 @@ static atomic_uint offer_count;
 static uint64_t workers;
 static uint64_t contexts;
 
+static atomic_uint_fast64_t cores;
+static atomic_uint_fast64_t occupied;  /* by gatun_cores_occupy */
+static atomic_uint_fast64_t launching; /* callers with a job that is worth sharing */
+
+static uint64_t larger(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
 static uint64_t smaller(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }
@@ -168,17 +176,36 @@ void pool_close(void) {
     mutex_unlock(&lock);
 }
 
+uint64_t gatun_cores_occupy(uint64_t count, int64_t change) {
+    if (cores != count) {
+        cores = count;
+    }
+    return change == 0 ? occupied : (occupied += (uint64_t)change);
+}
+
+static void run_alone(job *self) {
+    self->pieces_per_take = self->pieces;
+    self->work(self);
+}
+
 void pool_run(job *self, uint64_t threads) {
     threads = smaller(threads, MAX_THREADS);
     uint64_t team = smaller(threads, smaller(self->pieces, self->bytes / BYTES_PER_THREAD));
     if (team <= 1) {
-        self->pieces_per_take = self->pieces;
-        self->work(self);
+        run_alone(self);
         return;
     }
-    self->pieces_per_take = 1 + (self->pieces - 1) / (team * TAKES_PER_THREAD);
-    offer call = {.job = self, .seats = team - 1};
-    publish(&call, threads - 1);
-    self->work(self);
-    withdraw(&call);
+    /* A helper that takes another caller's core makes both wait. */
+    uint64_t callers = larger(++launching, occupied);
+    team = smaller(team, larger(cores, threads) / callers);
+    if (team <= 1) {
+        run_alone(self);
+    } else {
+        self->pieces_per_take = 1 + (self->pieces - 1) / (team * TAKES_PER_THREAD);
+        offer call = {.job = self, .seats = team - 1};
+        publish(&call, larger(threads - 1, (team - 1) * callers));
+        self->work(self);
+        withdraw(&call);
+    }
+    launching--;
 }

@@ -24,8 +24,8 @@ void pool_close(void);
 /* Hands out the pieces from *first up to *end, unless none is left. */
 bool job_take(job *self, uint64_t *first, uint64_t *end);
 
-/* Does the job on up to `threads` threads, the caller's among them, which never waits for the pool to be free. A small
- * job touches nothing that other threads share. */
+/* Does the job on up to `threads` threads, the caller's among them, which never waits for the pool to be free. It
+ * takes no more than its share of the cores among the callers. A small job touches nothing that other threads share. */
 void pool_run(job *self, uint64_t threads);
 
 #endif

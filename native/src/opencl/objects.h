@@ -3,8 +3,8 @@
 #define GATUN_OPENCL_OBJECTS_H
 
 #include "core/backend.h"
-#include "opencl/pocl_cache.h"
-#include "opencl/program.h"
+#include "opencl/driver/pocl_cache.h"
+#include "opencl/program/program.h"
 
 typedef enum queue_id {
     QUEUE_COMPUTE,

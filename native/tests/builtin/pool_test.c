@@ -69,6 +69,12 @@ static void test_the_pool_grows_lazily_and_keeps_to_each_limit(void) {
     CHECK(count_team(5, 1, SMALL) == 1 && count_workers() == 4);
 }
 
+static void test_a_launch_takes_only_its_share_of_the_cores(void) {
+    CHECK(gatun_cores_occupy(4, 2) == 2 && count_team(5, 2, 1 << 30) == 2);
+    CHECK(gatun_cores_occupy(4, 2) == 4 && count_team(5, 1, 1 << 30) == 1);
+    CHECK(gatun_cores_occupy(4, -4) == 0 && count_team(5, 5, 1 << 30) == 5);
+}
+
 static void test_a_caller_does_not_wait_for_a_busy_pool(void) {
     meeting held = {.context = open_built_in(0, 5), .wanted = 6, .claimed_bytes = 1 << 30};
     pthread_t holder;
@@ -160,6 +166,7 @@ static void test_many_callers_with_small_stacks(void) {
 int main(void) {
     gatun_context *last = open_built_in(0, 1);
     test_the_pool_grows_lazily_and_keeps_to_each_limit();
+    test_a_launch_takes_only_its_share_of_the_cores();
     test_a_caller_does_not_wait_for_a_busy_pool();
     test_many_callers_with_small_stacks();
     await_sleep();

@@ -1,46 +1,63 @@
-"""Times the way from a photo's bytes to CLIP's input on one thread, in Pillow and in torchvision.
+"""Times the way from files' bytes to CLIP's input, in Pillow and in torchvision.
 
-Usage: photo_rows.py PHOTO GATUNS_RESULT.npy
-Prints "peer<TAB>photo<TAB>median milliseconds", or "peer<TAB>missing<TAB>reason" if a peer cannot run.
+Usage: photo_rows.py FOLDER GATUNS_FIRST_RESULT.npy SECONDS PROCESSES
+Prints "peer<TAB>pictures a second", for one thread and then for that many processes of one thread each.
 """
 
 import io
+import itertools
+import multiprocessing
 import sys
+import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from preprocess_rows import TWO_LEVELS, Image, millis, np, torch, with_pillow, with_torchvision
+import numpy as np
+import torch
+from PIL import Image
+from preprocess_rows import TWO_LEVELS, with_pillow, with_torchvision
+from torchvision.io import decode_image
 
 ROUNDING = 1e-5
+FILES = [bytearray(file.read_bytes()) for file in sorted(Path(sys.argv[1]).iterdir())]
+SECONDS = float(sys.argv[3])
+OUT = np.empty((3, 224, 224), np.float32)
 
 
-def from_pillow(photo: bytes, out: np.ndarray) -> None:
+def by_pillow(photo: bytearray) -> None:
     # The photo is upright and RGB, so the copies that exif_transpose and convert would make are spared.
-    with_pillow(Image.open(io.BytesIO(photo)), out)
+    with_pillow(Image.open(io.BytesIO(photo)), OUT)
+
+
+def by_torchvision(photo: bytearray) -> None:
+    with_torchvision(decode_image(torch.frombuffer(photo, dtype=torch.uint8)), torch.from_numpy(OUT))
+
+
+def rate(peer: Callable[[bytearray], Any], first: int, start: float) -> float:
+    """Warms up until `start`, which all processes share, so that each is timed while the others run."""
+    photos = itertools.islice(itertools.cycle(FILES), first, None)
+    while time.time() < start:
+        peer(next(photos))
+    count, began = 0, time.perf_counter()
+    while time.perf_counter() - began < SECONDS:
+        peer(next(photos))
+        count += 1
+    return count / (time.perf_counter() - began)
 
 
 def main() -> None:
-    photo = Path(sys.argv[1]).read_bytes()
-    expected = np.load(sys.argv[2])[0]
-    out = np.empty_like(expected)
-    from_pillow(photo, out)
-    np.testing.assert_allclose(out, expected, rtol=0, atol=ROUNDING)
-    print("Pillow", "photo", millis(from_pillow, [photo], [out], 1), sep="\t")
-    if torch is None:
-        return
-    from torchvision.io import decode_image
-
-    def from_torchvision(contents: torch.Tensor, result: torch.Tensor) -> None:
-        with_torchvision(decode_image(contents), result)
-
     torch.set_num_threads(1)
-    contents, result = torch.frombuffer(bytearray(photo), dtype=torch.uint8), torch.empty(expected.shape)
-    try:
-        from_torchvision(contents, result)
-    except RuntimeError as no_decoder:
-        print("torchvision", "missing", str(no_decoder).splitlines()[0], sep="\t")
-        return
-    np.testing.assert_allclose(result.numpy(), expected, rtol=0, atol=TWO_LEVELS)
-    print("torchvision", "photo", millis(from_torchvision, [contents], [result], 1), sep="\t")
+    expected = np.load(sys.argv[2])[0]
+    for name, peer, tolerance in (("Pillow", by_pillow, ROUNDING), ("torchvision", by_torchvision, TWO_LEVELS)):
+        peer(FILES[0])
+        np.testing.assert_allclose(OUT, expected, rtol=0, atol=tolerance)
+        print(name, rate(peer, 0, time.time() + SECONDS / 4), sep="\t")
+    count = int(sys.argv[4])
+    with multiprocessing.get_context("fork").Pool(count) as pool:
+        start = time.time() + SECONDS / 2
+        shares = [(by_torchvision, len(FILES) * process // count, start) for process in range(count)]
+        print("processes", sum(pool.starmap(rate, shares, chunksize=1)), sep="\t")
 
 
 if __name__ == "__main__":

@@ -35,9 +35,9 @@ TWO_LEVELS = 0.04
 
 
 def with_pillow(picture: Image.Image, out: np.ndarray) -> None:
-    width = SIDE * picture.width // picture.height
-    left = round((width - SIDE) / 2)
-    crop = picture.resize((width, SIDE), Image.Resampling.BICUBIC).crop((left, 0, left + SIDE, SIDE))
+    width, height = (SIDE * side // min(picture.size) for side in picture.size)
+    left, top = round((width - SIDE) / 2), round((height - SIDE) / 2)
+    crop = picture.resize((width, height), Image.Resampling.BICUBIC).crop((left, top, left + SIDE, top + SIDE))
     np.divide(np.asarray(crop).transpose(2, 0, 1), np.float32(255), out=out)
     out -= MEAN
     out /= STD

@@ -36,4 +36,8 @@ int32_t gatun_jpeg_decode(const uint8_t *stream, uint64_t bytes, int32_t colours
 /* Takes one VP8 or VP8L chunk, with its name and length. */
 int32_t gatun_webp_decode(const uint8_t *stream, uint64_t bytes, const gatun_canvas *canvas, char *message);
 
+/* Memory for a file. NULL for want of it. */
+uint8_t *gatun_bytes_allocate(uint64_t bytes);
+void gatun_bytes_free(uint8_t *memory);
+
 #endif

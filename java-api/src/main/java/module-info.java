@@ -1,5 +1,5 @@
 /** The tensor work around a model, on any OpenCL device. */
-@SuppressWarnings("module") // The module of the qualified export is built later.
+@SuppressWarnings("module") // The module of the qualified exports is built later.
 module io.gatun {
     requires io.gatun.bindings;
     requires static jdk.jfr;
@@ -7,6 +7,16 @@ module io.gatun {
 
     exports io.gatun;
     exports io.gatun.ops;
-    exports io.gatun.internal.region to
+    exports io.gatun.internal.geometry to
+            io.gatun.imageio;
+    exports io.gatun.internal.memory to
+            io.gatun.imageio;
+    exports io.gatun.internal.op.elementwise to
+            io.gatun.imageio;
+    exports io.gatun.internal.op.preprocess to
+            io.gatun.imageio;
+    exports io.gatun.internal.plan to
+            io.gatun.imageio;
+    exports io.gatun.internal.runtime to
             io.gatun.imageio;
 }

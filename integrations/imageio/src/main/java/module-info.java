@@ -2,9 +2,10 @@
 module io.gatun.imageio {
     requires transitive io.gatun;
     requires transitive java.desktop;
-    requires com.drew.metadata;
     requires io.gatun.bindings;
     requires static org.jspecify;
 
     exports io.gatun.imageio;
+
+    uses io.gatun.internal.picture.codec.Codec;
 }

@@ -5,6 +5,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPac
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -12,13 +13,14 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.gatun.internal.op.preprocess.PreprocessPlanner;
+import io.gatun.internal.op.preprocess.RecipeAccessor;
 import io.gatun.internal.runtime.Accessor;
 import io.gatun.internal.runtime.Engine;
+import io.gatun.internal.runtime.LongCall;
 import io.gatun.internal.runtime.UserKernel;
-import io.gatun.ops.Axes;
-import io.gatun.ops.Normalize;
 import io.gatun.ops.Preprocess;
-import io.gatun.ops.Resize;
+import io.gatun.testing.KernelShape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,26 +32,20 @@ class LayersTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.gatun");
 
-    private static final DescribedPredicate<JavaClass> PLAIN_VALUES = belongToAnyOf(
-            DType.class,
-            Access.class,
-            GatunException.class,
-            Axes.class,
-            Normalize.class,
-            Resize.class,
-            Preprocess.class);
+    private static final DescribedPredicate<JavaClass> PLAIN_VALUES =
+            belongToAnyOf(DType.class, Access.class, GatunException.class);
 
     /** What each package may use, besides itself and the plain values. A leading dot stands for io.gatun.internal. */
     private static final Map<String, String> MAY_USE = Map.ofEntries(
-            Map.entry("io.gatun.ops", "io.gatun .op .runtime .memory .plan"),
+            Map.entry("io.gatun.ops", "io.gatun .op .geometry .runtime .memory .plan"),
             Map.entry("io.gatun", ".npy .runtime .memory .driver .plan"),
             Map.entry(".npy", ".runtime .memory .plan"),
             Map.entry(".runtime", ".memory .program .driver .plan"),
             Map.entry(".memory", ".driver .plan"),
             Map.entry(".program", ".driver .plan"),
             Map.entry(".driver", ".plan io.gatun.bindings"),
-            Map.entry(".region", ".op"),
-            Map.entry(".op", ".plan"),
+            Map.entry(".op", ".geometry .plan"),
+            Map.entry(".geometry", ""),
             Map.entry(".plan", ""),
             Map.entry("io.gatun.bindings", ""));
 
@@ -80,7 +76,7 @@ class LayersTest {
     void noPartOfAnEngineReachesBackToIt() {
         noClasses()
                 .that(resideInAPackage("io.gatun.internal.runtime")
-                        .and(DescribedPredicate.not(belongToAnyOf(Engine.class, Accessor.class, UserKernel.class))))
+                        .and(DescribedPredicate.not(belongToAnyOf(Engine.class, Accessor.class, UserKernel.class, LongCall.class))))
                 .should()
                 .dependOnClassesThat(belongToAnyOf(Engine.class))
                 .check(LIBRARY);
@@ -98,5 +94,18 @@ class LayersTest {
         return type.getPackageName()
                 .replaceFirst("^io\\.gatun\\.internal(\\.\\w+).*", "$1")
                 .replaceFirst("\\.bindings\\..*", ".bindings");
+    }
+
+    @Test
+    void anAccessorIsSetOnlyOnce() {
+        var _ = List.of(Preprocess.clip(), KernelShape.BUILT_IN.context());
+        assertThrows(IllegalStateException.class, new HandleAccessor()::install);
+        RecipeAccessor second = new RecipeAccessor() {
+            @Override
+            protected PreprocessPlanner open(Object recipe) {
+                throw new AssertionError();
+            }
+        };
+        assertThrows(IllegalStateException.class, second::install);
     }
 }

@@ -6,11 +6,12 @@ import io.gatun.benchmarks.latency.CBaseline;
 import io.gatun.benchmarks.latency.LatencyReport;
 import io.gatun.benchmarks.latency.Startup;
 import io.gatun.benchmarks.measure.Devices;
+import io.gatun.benchmarks.measure.Processes;
 import io.gatun.benchmarks.measure.Sweep;
 import io.gatun.benchmarks.measure.Threads;
 import io.gatun.benchmarks.peers.GatunRun;
-import io.gatun.benchmarks.peers.HostPeer;
 import io.gatun.benchmarks.peers.Peer;
+import io.gatun.benchmarks.peers.Script;
 import io.gatun.benchmarks.photo.PhotoReport;
 import io.gatun.benchmarks.photo.PhotoRow;
 import io.gatun.benchmarks.report.Chart;
@@ -21,6 +22,7 @@ import io.gatun.benchmarks.stream.StreamReport;
 import io.gatun.benchmarks.work.Row;
 import io.gatun.benchmarks.work.SweepPoint;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,7 +31,6 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -99,6 +100,9 @@ public final class Bench implements Callable<Integer> {
         @Option(names = "--startup", description = "Time a fresh process to its first result, beside FFM and C.")
         boolean startup;
 
+        @Option(names = "--threads", description = "Time the photo rows under each setting of gatun.threads.")
+        boolean threads;
+
         @Option(names = "--chart", paramLabel = "FILE.svg", description = "Draw the shares of copy in TSV files.")
         @Nullable
         Path chart;
@@ -154,17 +158,25 @@ public final class Bench implements Callable<Integer> {
                 .distinct()
                 .sorted()
                 .toList();
-        if (names.isEmpty() || !named.isEmpty()) {
+        if ((names.isEmpty() && !instead.threads) || !named.isEmpty()) {
             table(named);
         } else if (tsv != null) {
             throw new IllegalArgumentException("the photo rows have no share of copy, and are not saved by --tsv");
         }
         if (!photos.isEmpty()) {
-            Optional<String> missing = HostPeer.OPENCV.missing();
-            if (missing.isPresent()) {
-                print("The photo rows are left out, as OpenCV makes their files and " + missing.get());
+            try {
+                Processes.output(List.of(Script.PYTHON, "-c", "import numpy, PIL"));
+            } catch (UncheckedIOException | IllegalStateException missing) {
+                print(
+                        "The photo rows are left out, as Python with Pillow and NumPy makes their files; PYTHON names the interpreter.");
+                return;
+            }
+            print(Device.preferred().toString());
+            PhotoReport report = new PhotoReport(quick, !quick && !noPeers, this::print);
+            if (instead.threads) {
+                report.printThreads(photos);
             } else {
-                new PhotoReport(quick, !quick && !noPeers, this::print).print(photos);
+                report.print(photos);
             }
         }
     }

@@ -721,6 +721,54 @@ public class gatun_h {
         }
     }
 
+    private static class gatun_cores_occupy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            gatun_h.C_LONG,
+            gatun_h.C_LONG,
+            gatun_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    gatun_h.findOrThrow("gatun_cores_occupy"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * uint64_t gatun_cores_occupy(uint64_t cores, int64_t change)
+     * }
+     */
+    public static FunctionDescriptor gatun_cores_occupy$descriptor() {
+        return gatun_cores_occupy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * uint64_t gatun_cores_occupy(uint64_t cores, int64_t change)
+     * }
+     */
+    public static MethodHandle gatun_cores_occupy$handle() {
+        return gatun_cores_occupy.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * uint64_t gatun_cores_occupy(uint64_t cores, int64_t change)
+     * }
+     */
+    public static long gatun_cores_occupy(long cores, long change) {
+        var mh$ = gatun_cores_occupy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("gatun_cores_occupy", cores, change);
+            }
+            return (long)mh$.invokeExact(cores, change);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
     private static class gatun_trim_heap {
         public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(    );
 

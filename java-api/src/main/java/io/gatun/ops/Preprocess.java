@@ -1,13 +1,15 @@
 package io.gatun.ops;
 
 import io.gatun.DType;
+import io.gatun.internal.geometry.Cut;
+import io.gatun.internal.geometry.Extent;
+import io.gatun.internal.geometry.Recipe;
 import io.gatun.internal.op.preprocess.Arrangement;
 import io.gatun.internal.op.preprocess.Colouring;
 import io.gatun.internal.op.preprocess.Colouring.Rgb;
-import io.gatun.internal.op.preprocess.Extent;
-import io.gatun.internal.op.preprocess.Framing;
 import io.gatun.internal.op.preprocess.PreprocessPlanner;
-import io.gatun.internal.op.preprocess.Recipes;
+import io.gatun.internal.op.preprocess.RecipeAccessor;
+import io.gatun.internal.op.resize.Preset;
 import java.io.Serializable;
 import java.math.RoundingMode;
 import java.util.List;
@@ -78,17 +80,12 @@ public final class Preprocess implements Serializable {
     }
 
     static {
-        Recipes.set(new Recipes() {
+        new RecipeAccessor() {
             @Override
-            public PreprocessPlanner planner(Preprocess recipe) {
-                return recipe.planner;
+            protected PreprocessPlanner open(Object recipe) {
+                return ((Preprocess) recipe).planner;
             }
-
-            @Override
-            public Preprocess recipe(PreprocessPlanner planner) {
-                return new Preprocess(planner);
-            }
-        });
+        }.install();
     }
 
     /** Everything that was set. */
@@ -107,11 +104,10 @@ public final class Preprocess implements Serializable {
     public static Preprocess of(SizeRule rule) {
         return new Preprocess(new PreprocessPlanner(
                 null,
-                new Framing(Objects.requireNonNull(rule, "rule").sizing, Anchor.CENTER_EVEN, null, 0),
-                Resize.Method.PILLOW_BILINEAR,
+                new Recipe(Objects.requireNonNull(rule, "rule").sizing, Recipe.Anchor.CENTER_EVEN, null, 0),
+                Preset.PILLOW_BILINEAR,
                 Colouring.DEFAULT,
-                new Arrangement(DType.F32, false, null),
-                List.of()));
+                new Arrangement(DType.F32, false, null)));
     }
 
     /** {@return torchvision's ImageNet recipe: bilinear to a shorter side of 256, the central 224 by 224, normalised} */
@@ -191,7 +187,7 @@ public final class Preprocess implements Serializable {
      * @param width the result's width
      */
     public Preprocess frame(int height, int width) {
-        return new Preprocess(planner.with(planner.framing().withFrame(height, width)));
+        return new Preprocess(planner.with(planner.recipe().withFrame(height, width)));
     }
 
     /**
@@ -200,7 +196,7 @@ public final class Preprocess implements Serializable {
      * @param multiple what both are rounded up to a multiple of; 1 for no rounding
      */
     public Preprocess frameLargest(int multiple) {
-        return new Preprocess(planner.with(planner.framing().withLargestFrame(multiple)));
+        return new Preprocess(planner.with(planner.recipe().withLargestFrame(multiple)));
     }
 
     /**
@@ -209,9 +205,9 @@ public final class Preprocess implements Serializable {
      * @param anchor the place
      */
     public Preprocess anchor(Anchor anchor) {
-        Framing f = planner.framing();
-        return new Preprocess(planner.with(
-                new Framing(f.sizing(), Objects.requireNonNull(anchor, "anchor"), f.fixed(), f.multiple())));
+        Recipe f = planner.recipe();
+        return new Preprocess(
+                planner.with(new Recipe(f.sizing(), Recipe.Anchor.valueOf(anchor.name()), f.fixed(), f.multiple())));
     }
 
     /**
@@ -220,7 +216,7 @@ public final class Preprocess implements Serializable {
      * @param method one of the {@code PILLOW_} or {@code TORCHVISION_} presets, or {@code OPENCV_LINEAR}
      */
     public Preprocess filter(Resize.Method method) {
-        return new Preprocess(planner.with(Objects.requireNonNull(method, "method")));
+        return new Preprocess(planner.with(Preset.valueOf(method.name())));
     }
 
     /**
@@ -325,7 +321,7 @@ public final class Preprocess implements Serializable {
 
     /** {@return whether the result's shape follows from the number of pictures alone, whatever their sizes} */
     public boolean hasFixedShape() {
-        return planner.framing().constantFrame() != null;
+        return planner.recipe().constantFrame() != null;
     }
 
     /**
@@ -345,7 +341,7 @@ public final class Preprocess implements Serializable {
      * @throws IllegalArgumentException if the recipe would refuse pictures of these sizes
      */
     public long[] shape(List<Size> pictures) {
-        return planner.shape(pictures, 1);
+        return planner.of(cuts(pictures)).shape(1);
     }
 
     /**
@@ -355,7 +351,8 @@ public final class Preprocess implements Serializable {
      * @param width the picture's width
      */
     public Size resized(long height, long width) {
-        return planner.framing().sizing().resized(height, width);
+        var resized = planner.recipe().sizing().resized(height, width);
+        return new Size(resized.height(), resized.width());
     }
 
     /**
@@ -366,7 +363,7 @@ public final class Preprocess implements Serializable {
      * @throws IllegalArgumentException if the place depends on the batch, as in the centre of {@link #frameLargest}
      */
     public Placement placement(long height, long width) {
-        if (planner.framing().multiple() > 0 && planner.framing().anchor() != Anchor.TOP_LEFT) {
+        if (planner.recipe().multiple() > 0 && planner.recipe().anchor() != Recipe.Anchor.TOP_LEFT) {
             throw new IllegalArgumentException("a picture's place in the centre of frameLargest depends on its batch:"
                     + " call placements with the sizes of all the batch's pictures");
         }
@@ -379,9 +376,18 @@ public final class Preprocess implements Serializable {
      * @param pictures their sizes
      */
     public List<Placement> placements(List<Size> pictures) {
-        return planner.framing().place(pictures).stream()
-                .map(placed -> placementOf(placed.rows(), placed.columns()))
-                .toList();
+        return pictures.isEmpty()
+                ? List.of()
+                : cuts(pictures).stream()
+                        .map(cuts -> placementOf(
+                                cuts.getFirst().rows(), cuts.getFirst().columns()))
+                        .toList();
+    }
+
+    private List<List<Cut>> cuts(List<Size> pictures) {
+        return planner.cuts(pictures.stream()
+                .map(size -> new io.gatun.internal.geometry.Size(size.height, size.width))
+                .toList());
     }
 
     private static Placement placementOf(Extent rows, Extent columns) {
@@ -408,7 +414,7 @@ public final class Preprocess implements Serializable {
 
     @Override
     public String toString() {
-        return "Preprocess[" + (planner.video() == null ? "" : planner.video() + ", ") + planner.framing() + ", "
+        return "Preprocess[" + (planner.video() == null ? "" : planner.video() + ", ") + planner.recipe() + ", "
                 + planner.filter() + ", " + planner.colouring() + ", " + planner.arrangement() + "]";
     }
 }

@@ -1,10 +1,10 @@
 package io.gatun.ops;
 
+import io.gatun.internal.op.resize.Preset;
 import io.gatun.internal.op.resize.ResizeAxis;
 import io.gatun.internal.op.resize.ResizePlanner;
 import io.gatun.internal.op.resize.Sampling;
 import java.io.Serializable;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,7 +98,7 @@ public final class Resize implements Serializable {
     }
 
     private static Resize of(Method method, ResizeAxis height, ResizeAxis width) {
-        Sampling sampling = Sampling.of(Objects.requireNonNull(method, "method"));
+        Sampling sampling = Sampling.of(Preset.valueOf(method.name()));
         return new Resize(new ResizePlanner(sampling, height, width, sampling.library().channelsLast, false));
     }
 
@@ -171,7 +171,7 @@ public final class Resize implements Serializable {
      * @param mode the map; it replaces any earlier one, {@link #affine} included
      */
     public Resize coordinates(Coordinates mode) {
-        Sampling changed = planner.sampling().withCoordinates(Objects.requireNonNull(mode, "mode"));
+        Sampling changed = planner.sampling().withCoordinates(Sampling.Coordinates.valueOf(mode.name()));
         return new Resize(planner.with(
                 changed, planner.height().withoutAffine(), planner.width().withoutAffine()));
     }
@@ -188,7 +188,7 @@ public final class Resize implements Serializable {
     public Resize affine(double heightStep, double heightOffset, double widthStep, double widthOffset) {
         planner.sampling().requirePlain("affine");
         return new Resize(planner.with(
-                planner.sampling().withCoordinates(Coordinates.HALF_PIXEL),
+                planner.sampling().withCoordinates(Sampling.Coordinates.HALF_PIXEL),
                 planner.height().withAffine(heightStep, heightOffset),
                 planner.width().withAffine(widthStep, widthOffset)));
     }
@@ -214,7 +214,7 @@ public final class Resize implements Serializable {
      * @param rounding how a position becomes an index
      */
     public Resize rounding(Rounding rounding) {
-        return with(planner.sampling().withRounding(Objects.requireNonNull(rounding, "rounding")));
+        return with(planner.sampling().withRounding(Sampling.Rounding.valueOf(rounding.name())));
     }
 
     /**

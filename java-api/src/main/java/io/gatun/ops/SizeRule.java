@@ -1,7 +1,7 @@
 package io.gatun.ops;
 
-import io.gatun.internal.op.preprocess.Sizing;
-import io.gatun.internal.op.preprocess.Sizing.Rule;
+import io.gatun.internal.geometry.Sizing;
+import io.gatun.internal.geometry.Sizing.Rule;
 import java.io.Serializable;
 import java.math.RoundingMode;
 import java.util.Objects;

@@ -7,12 +7,19 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.gatun.DType;
+import io.gatun.internal.geometry.Cut;
+import io.gatun.internal.geometry.Rectangle;
+import io.gatun.internal.op.preprocess.PreprocessPlanner;
+import io.gatun.internal.op.resize.fixed.FixedLaunches;
 import io.gatun.internal.plan.Layout;
+import io.gatun.internal.plan.Limits;
 import io.gatun.ops.Preprocess.Anchor;
 import io.gatun.ops.Preprocess.Placement;
 import io.gatun.ops.Preprocess.Size;
 import java.math.RoundingMode;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -121,5 +128,38 @@ class PreprocessGeometryTest {
     private static void assertRefused(String cause, Executable call) {
         String message = assertThrows(IllegalArgumentException.class, call).getMessage();
         assertTrue(message.contains(cause), message);
+    }
+
+    @Test
+    void aCutReadsAllThatItsWeightsReachAndLittleMore() {
+        Random random = new Random(21);
+        Limits limits = new Limits(false, 1, 1, 64 << 10, true);
+        Resize.Method[] filters = Arrays.stream(Resize.Method.values())
+                .filter(method -> method.name().matches("PILLOW.*|TORCHVISION.*|OPENCV_LINEAR"))
+                .toArray(Resize.Method[]::new);
+        for (int i = 0; i < 3000; i++) {
+            int longest = i % 100 == 0 ? 40_000_000 : i % 2 == 0 ? 40 : 5000;
+            var size = new io.gatun.internal.geometry.Size(1 + random.nextInt(40), 1 + random.nextInt(longest));
+            int resized = longest > 5000 ? (int) size.width() / 3 + 1 : 1 + random.nextInt(400);
+            Resize.Method filter = filters[random.nextInt(filters.length)];
+            if (longest > 5000 && filter.name().startsWith("TORCHVISION")) {
+                continue;
+            }
+            PreprocessPlanner planner = Preprocess.stretch(1 + random.nextInt(50), resized)
+                    .frame(1 + random.nextInt(30), 1 + random.nextInt(300))
+                    .filter(filter)
+                    .planner;
+            Cut cut = planner.cuts(List.of(size)).getFirst().getFirst();
+            Rectangle weighed = new FixedLaunches(planner.filter(), null, limits).weighed(cut);
+            assertEquals(cut.read(), cut.read().union(weighed), () -> filter + " " + cut);
+        }
+        var frame = new io.gatun.internal.geometry.Size(1080, 1920);
+        Rectangle read = Preprocess.clip()
+                .planner
+                .cuts(List.of(frame))
+                .getFirst()
+                .getFirst()
+                .read();
+        assertTrue(read.height() == 1080 && read.width() < 1110, read::toString);
     }
 }

@@ -4,9 +4,9 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import io.gatun.DType;
 import io.gatun.Tensor;
+import io.gatun.internal.geometry.Cut;
 import io.gatun.internal.op.preprocess.Arrangement;
 import io.gatun.internal.op.preprocess.Colouring;
-import io.gatun.internal.op.preprocess.Extent;
 import io.gatun.ops.Preprocess.Anchor;
 import io.gatun.ops.Preprocess.Size;
 import io.gatun.ops.Resize.Method;
@@ -71,17 +71,23 @@ final class PreprocessReference {
         }
     }
 
+    static List<List<Cut>> cuts(Preprocess recipe, List<Picture> pictures) {
+        return recipe.planner.cuts(pictures.stream()
+                .map(picture -> new io.gatun.internal.geometry.Size(picture.height, picture.width))
+                .toList());
+    }
+
     static double[] expected(Preprocess recipe, List<Picture> pictures) {
-        List<Extent.Pair> placed =
-                recipe.planner.place(pictures.stream().map(Picture::size).toList());
+        List<List<Cut>> cuts = cuts(recipe, pictures);
         return IntStream.range(0, pictures.size())
                 .boxed()
-                .flatMapToDouble(i -> arranged(recipe, pictures.get(i), placed.get(i)))
+                .flatMapToDouble(
+                        i -> arranged(recipe, pictures.get(i), cuts.get(i).getFirst()))
                 .toArray();
     }
 
     /** A frame with no patches is one patch. */
-    private static DoubleStream arranged(Preprocess recipe, Picture picture, Extent.Pair placed) {
+    private static DoubleStream arranged(Preprocess recipe, Picture picture, Cut placed) {
         Arrangement arrangement = recipe.planner.arrangement();
         Arrangement.Patches patches = arrangement.patches();
         int frameHeight = (int) placed.rows().frame();
@@ -91,7 +97,7 @@ final class PreprocessReference {
         int merge = patches == null ? 1 : patches.merge();
         int pixels = height * width * (patches == null ? 1 : patches.repeats());
         int blocksAcross = frameWidth / width / merge;
-        double[] resized = resized(recipe.planner.filter(), picture, placed);
+        double[] resized = resized(Method.valueOf(recipe.planner.filter().name()), picture, placed);
         return IntStream.range(0, frameHeight / height * (frameWidth / width) * 3 * pixels)
                 .mapToDouble(i -> {
                     int patch = i / (3 * pixels);
@@ -104,7 +110,7 @@ final class PreprocessReference {
                 });
     }
 
-    private static double[] resized(Method filter, Picture picture, Extent.Pair placed) {
+    private static double[] resized(Method filter, Picture picture, Cut placed) {
         int[] shape = {1, picture.height, picture.width, picture.channels};
         int height = (int) placed.rows().resized();
         int width = (int) placed.columns().resized();
@@ -114,7 +120,7 @@ final class PreprocessReference {
     }
 
     private static double value(
-            Preprocess recipe, int channels, double[] resized, Extent.Pair placed, int row, int column, int channel) {
+            Preprocess recipe, int channels, double[] resized, Cut placed, int row, int column, int channel) {
         Colouring colouring = recipe.planner.colouring();
         DType type = recipe.planner.arrangement().type();
         int colour = colouring.toBgr() ? 2 - channel : channel;

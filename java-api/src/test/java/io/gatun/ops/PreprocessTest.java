@@ -9,9 +9,10 @@ import io.gatun.Context;
 import io.gatun.DType;
 import io.gatun.Mapping;
 import io.gatun.Tensor;
-import io.gatun.internal.op.preprocess.FixedLaunches;
-import io.gatun.internal.region.Regions;
-import io.gatun.ops.Preprocess.Size;
+import io.gatun.internal.geometry.Cut;
+import io.gatun.internal.geometry.Rectangle;
+import io.gatun.internal.op.preprocess.CutPlanner;
+import io.gatun.internal.op.resize.fixed.FixedLaunches;
 import io.gatun.ops.PreprocessReference.Picture;
 import io.gatun.ops.Resize.Method;
 import io.gatun.testing.KernelShape;
@@ -140,21 +141,21 @@ class PreprocessTest {
     }
 
     @Test
-    void theRegionsThatAreReadGiveTheSameResultInParts() {
+    void thePixelsThatCutsReadGiveTheSameResultInParts() {
         for (long seed = 0; seed < CASES / 4; seed++) {
             Random random = new Random(seed * 0x9E3779B97F4A7C15L);
             Preprocess recipe = randomRecipe(random);
             List<Picture> pictures = List.of(Picture.random(random), Picture.random(random));
-            List<Size> sizes = pictures.stream().map(Picture::size).toList();
+            List<List<Cut>> cuts = PreprocessReference.cuts(recipe, pictures);
             DoubleStream.Builder results = DoubleStream.builder();
             for (int index = 0; index < 2; index++) {
-                Regions.Region read = Regions.read(recipe, sizes.get(index));
+                Rectangle read = cuts.get(index).getFirst().read();
                 Picture part = pictures.get(index).crop(read.top(), read.left(), read.height(), read.width());
-                Preprocess forPart = Regions.recipeFor(recipe, sizes, index, index + 1);
+                CutPlanner forPart = recipe.planner.of(List.of(cuts.get(index)));
                 DType type = recipe.planner.arrangement().type();
                 try (Sample in = Sample.dense(shape.context(), DType.U8, part.height(), part.width(), part.channels());
-                        Sample out = Sample.dense(shape.context(), type, forPart.shape(List.of(sizes.get(index))))) {
-                    Ops.preprocessInto(in.fill(part.levels()).tensor(), forPart, out.tensor());
+                        Sample out = Sample.dense(shape.context(), type, forPart.shape(1))) {
+                    Dispatch.into(forPart, in.fill(part.levels()).tensor(), out.tensor());
                     DoubleStream.of(out.read()).forEach(results);
                 }
             }

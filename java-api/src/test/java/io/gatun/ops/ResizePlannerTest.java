@@ -8,9 +8,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.gatun.DType;
-import io.gatun.internal.op.preprocess.FixedLaunches;
 import io.gatun.internal.op.resize.Pictures;
 import io.gatun.internal.op.resize.Taps;
+import io.gatun.internal.op.resize.fixed.FixedLaunches;
 import io.gatun.internal.plan.Argument;
 import io.gatun.internal.plan.Launch;
 import io.gatun.internal.plan.Layout;

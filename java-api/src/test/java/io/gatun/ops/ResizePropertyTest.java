@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import io.gatun.Context;
 import io.gatun.DType;
+import io.gatun.internal.op.resize.Sampling;
 import io.gatun.internal.plan.Checks;
 import io.gatun.ops.Resize.Coordinates;
 import io.gatun.ops.Resize.Method;
@@ -163,7 +164,7 @@ class ResizePropertyTest {
         Resize nearest = Resize.nearest(height, width);
         Resize linear = Resize.linear(height, width);
         Resize cubic = Resize.cubic(height, width);
-        return switch (resize.planner.sampling().method()) {
+        return switch (Method.valueOf(resize.planner.sampling().method().name())) {
             case NEAREST, LINEAR, CUBIC -> resize;
             case TORCH_NEAREST -> nearest.coordinates(Coordinates.ASYMMETRIC).rounding(Rounding.FLOOR);
             case TORCH_NEAREST_EXACT -> nearest.rounding(Rounding.ROUND_PREFER_CEIL);
@@ -199,7 +200,7 @@ class ResizePropertyTest {
             Ops.resizeInto(in.fill(values).tensor(), resize, out.tensor());
             double[] actual = out.read();
             String message = "seed " + seed + ": " + resize + " of " + in + " into " + out;
-            Method method = resize.planner.sampling().method();
+            Method method = Method.valueOf(resize.planner.sampling().method().name());
             if (method == Method.OPENCV_LINEAR && type == DType.U8) {
                 int[] to = sizes.to;
                 double down = resize.planner.height().scale();
@@ -224,8 +225,9 @@ class ResizePropertyTest {
             for (int i = 0; i < actual.length; i++) {
                 double expected = type == DType.U8 ? Math.clamp(exact.values()[i], 0, 255) : exact.values()[i];
                 double storing = type == DType.F16 || type == DType.U8 ? Numbers.ulp(type, expected) / 2 : 0;
-                double bound =
-                        plain.planner.sampling().method() == Method.NEAREST ? 0 : unit * exact.scales()[i] + storing;
+                double bound = Method.valueOf(plain.planner.sampling().method().name()) == Method.NEAREST
+                        ? 0
+                        : unit * exact.scales()[i] + storing;
                 Numbers.assertClose(expected, actual[i], type, bound, message, i);
             }
         }
@@ -249,7 +251,7 @@ class ResizePropertyTest {
             return resize.scales(eighthsAbove(sizes.to[0], sizes.from[0]), eighthsAbove(sizes.to[1], sizes.from[1]));
         }
         // An asymmetric map that enlarges ends nearly a whole element outside, where little weight is left.
-        boolean inside = resize.planner.sampling().coordinates() != Coordinates.ASYMMETRIC;
+        boolean inside = resize.planner.sampling().coordinates() != Sampling.Coordinates.ASYMMETRIC;
         return inside && random.nextInt(3) == 0 ? resize.excludeOutside() : resize;
     }
 

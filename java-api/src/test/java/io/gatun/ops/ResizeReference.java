@@ -1,9 +1,9 @@
 package io.gatun.ops;
 
+import io.gatun.internal.op.resize.Preset;
 import io.gatun.internal.op.resize.ResizeAxis;
 import io.gatun.internal.op.resize.Sampling;
-import io.gatun.ops.Resize.Coordinates;
-import io.gatun.ops.Resize.Method;
+import io.gatun.internal.op.resize.Sampling.Coordinates;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -62,7 +62,7 @@ final class ResizeReference {
         Map<Integer, Double>[] all = new Map[m];
         for (int i = 0; i < m; i++) {
             BigDecimal x = settled(position(sampling.coordinates(), axis, exact(i), n, m, s));
-            all[i] = sampling.method() == Method.NEAREST
+            all[i] = sampling.method() == Preset.NEAREST
                     ? Map.of(Math.clamp(nearest(sampling.rounding(), x), 0, n - 1), 1.0)
                     : window(sampling, x, t, n);
         }
@@ -89,7 +89,7 @@ final class ResizeReference {
 
     private static BigDecimal kernel(Sampling sampling, BigDecimal d) {
         BigDecimal a = exact(sampling.coefficient());
-        if (sampling.method() == Method.LINEAR) {
+        if (sampling.method() == Preset.LINEAR) {
             return BigDecimal.ONE.subtract(d).max(BigDecimal.ZERO);
         }
         if (d.compareTo(BigDecimal.ONE) <= 0) {
@@ -125,7 +125,7 @@ final class ResizeReference {
         };
     }
 
-    private static long nearest(Resize.Rounding rounding, BigDecimal x) {
+    private static long nearest(Sampling.Rounding rounding, BigDecimal x) {
         BigDecimal index = switch (rounding) {
             case ROUND_PREFER_FLOOR -> x.subtract(HALF).setScale(0, RoundingMode.CEILING);
             case ROUND_PREFER_CEIL -> x.add(HALF).setScale(0, RoundingMode.FLOOR);

@@ -209,5 +209,98 @@ public class decoders_h {
            throw new AssertionError("should not reach here", ex$);
         }
     }
+
+    private static class gatun_bytes_allocate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            decoders_h.C_POINTER,
+            decoders_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    decoders_h.findOrThrow("gatun_bytes_allocate"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * uint8_t *gatun_bytes_allocate(uint64_t bytes)
+     * }
+     */
+    public static FunctionDescriptor gatun_bytes_allocate$descriptor() {
+        return gatun_bytes_allocate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * uint8_t *gatun_bytes_allocate(uint64_t bytes)
+     * }
+     */
+    public static MethodHandle gatun_bytes_allocate$handle() {
+        return gatun_bytes_allocate.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * uint8_t *gatun_bytes_allocate(uint64_t bytes)
+     * }
+     */
+    public static MemorySegment gatun_bytes_allocate(long bytes) {
+        var mh$ = gatun_bytes_allocate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("gatun_bytes_allocate", bytes);
+            }
+            return (MemorySegment)mh$.invokeExact(bytes);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class gatun_bytes_free {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.ofVoid(
+            decoders_h.C_POINTER
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    decoders_h.findOrThrow("gatun_bytes_free"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * void gatun_bytes_free(uint8_t *memory)
+     * }
+     */
+    public static FunctionDescriptor gatun_bytes_free$descriptor() {
+        return gatun_bytes_free.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * void gatun_bytes_free(uint8_t *memory)
+     * }
+     */
+    public static MethodHandle gatun_bytes_free$handle() {
+        return gatun_bytes_free.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * void gatun_bytes_free(uint8_t *memory)
+     * }
+     */
+    public static void gatun_bytes_free(MemorySegment memory) {
+        var mh$ = gatun_bytes_free.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("gatun_bytes_free", memory);
+            }
+            mh$.invokeExact(memory);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
 }
 

@@ -2,8 +2,10 @@ package io.gatun.examples.preprocess;
 
 import io.gatun.Context;
 import io.gatun.GatunException;
+import io.gatun.Tensor;
 import io.gatun.examples.PhotoFiles;
 import io.gatun.huggingface.ImageProcessor.Backend;
+import io.gatun.imageio.BatchStream;
 import io.gatun.imageio.PictureDecoder;
 import io.gatun.imageio.PreprocessedBatch;
 import java.io.IOException;
@@ -15,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -159,21 +162,22 @@ public final class PreprocessCommand implements Callable<Integer> {
         List<Path> nameable = withoutLineBreaks(photos, progress);
         int step = model.joinsBatches() ? BATCH_PICTURES : photos.size();
         try (Context context = Context.open();
-                BatchFile file = new BatchFile(out)) {
-            for (int start = 0; start < nameable.size(); start += step) {
-                List<Path> some = nameable.subList(start, Math.min(start + step, nameable.size()));
-                try (PreprocessedBatch batch = decoder.preprocessFiles(context, some, model.recipe())) {
-                    List<Path> read = new ArrayList<>(some);
-                    batch.failures().reversed().keySet().forEach(index -> read.remove(index.intValue()));
+                BatchFile file = new BatchFile(out);
+                BatchStream batches = decoder.streamFiles(context, nameable, model.recipe(), step)) {
+            for (PreprocessedBatch batch : batches) {
+                try (batch) {
                     batch.failures().values().forEach(e -> progress.report(String.valueOf(e.getMessage())));
-                    if (!read.isEmpty()) {
-                        file.append(batch.tensor(), read);
+                    if (!batch.files().isEmpty()) {
+                        file.append(batch.tensor(), batch.files());
                         for (var input : model.otherInputs().entrySet()) {
-                            file.addInput(input.getKey(), input.getValue().apply(context, batch.sizes()));
+                            try (Tensor values = input.getValue().apply(context, batch.sizes())) {
+                                file.addInput(input.getKey(), values);
+                            }
                         }
                     }
                 }
-                some.forEach(_ -> progress.advance());
+                IntStream.range(0, batch.files().size() + batch.failures().size())
+                        .forEach(_ -> progress.advance());
             }
             if (file.pictures() > 0) {
                 file.commit();

@@ -2,9 +2,10 @@ package io.gatun.imageio;
 
 import io.gatun.Context;
 import io.gatun.Tensor;
-import io.gatun.internal.picture.Batch;
+import io.gatun.internal.memory.Admission;
 import io.gatun.internal.picture.Picture;
 import io.gatun.internal.picture.Source;
+import io.gatun.internal.picture.batch.Batch;
 import io.gatun.ops.Preprocess;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -12,6 +13,8 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.StreamSupport;
 
 /**
  * Decodes JPEG, PNG, WebP, GIF, BMP and TIFF on the host. The result is turned upright by its EXIF orientation, alpha is
@@ -22,6 +25,9 @@ import java.util.List;
  */
 public final class PictureDecoder {
     private static final long DEFAULT_MAX_PIXELS = 256_000_000;
+
+    /** For pixels that go to the heap, and so to no context's budget. */
+    private static final Admission WITHOUT_CONTEXT = new Admission(() -> Long.MAX_VALUE);
 
     private final long maxPixels;
 
@@ -51,7 +57,7 @@ public final class PictureDecoder {
      * @throws IOException naming the file, if it is unreadable, damaged or too large
      */
     public Pixels decode(Path file) throws IOException {
-        return Source.read(file, maxPixels, PictureDecoder::toPixels);
+        return decode(source(file));
     }
 
     /**
@@ -62,7 +68,7 @@ public final class PictureDecoder {
      * @throws IOException if the picture is damaged or too large
      */
     public Pixels decode(byte[] contents) throws IOException {
-        return Source.read(contents, maxPixels, PictureDecoder::toPixels);
+        return decode(source(contents));
     }
 
     /**
@@ -74,7 +80,7 @@ public final class PictureDecoder {
      * @throws IOException naming the file, if it is unreadable, damaged or too large
      */
     public Tensor read(Context context, Path file) throws IOException {
-        return Source.read(file, maxPixels, picture -> picture.toTensor(context, picture.whole()));
+        return Handles.tensor(context, Batch.read(Handles.engine(context), source(file)));
     }
 
     /**
@@ -86,7 +92,7 @@ public final class PictureDecoder {
      * @throws IOException if the picture is damaged or too large
      */
     public Tensor read(Context context, byte[] contents) throws IOException {
-        return Source.read(contents, maxPixels, picture -> picture.toTensor(context, picture.whole()));
+        return Handles.tensor(context, Batch.read(Handles.engine(context), source(contents)));
     }
 
     /**
@@ -94,11 +100,12 @@ public final class PictureDecoder {
      *
      * @param context the context that is to own the batch
      * @param files at least one
-     * @param recipe any recipe
+     * @param recipe any recipe that takes RGB
      * @return the batch and the errors, which the caller closes
+     * @throws java.io.UncheckedIOException round an {@link java.io.InterruptedIOException}, if this thread is interrupted
      */
     public PreprocessedBatch preprocessFiles(Context context, List<Path> files, Preprocess recipe) {
-        return new PreprocessedBatch(new Batch(context, openersOfFiles(files), recipe, false));
+        return PreprocessedBatch.of(context, files.stream().map(this::source).toList(), recipe);
     }
 
     /**
@@ -106,28 +113,77 @@ public final class PictureDecoder {
      *
      * @param context the context that is to own the batch
      * @param contents the bytes of each file, at least one
-     * @param recipe any recipe
+     * @param recipe any recipe that takes RGB
      * @return the batch and the errors, which the caller closes
+     * @throws java.io.UncheckedIOException round an {@link java.io.InterruptedIOException}, if this thread is interrupted
      */
     public PreprocessedBatch preprocessBytes(Context context, List<byte[]> contents, Preprocess recipe) {
-        return new PreprocessedBatch(new Batch(context, openersOfBytes(contents), recipe, false));
+        return PreprocessedBatch.of(context, contents.stream().map(this::source).toList(), recipe);
     }
 
-    List<Source.Opener> openersOfFiles(List<Path> files) {
-        return List.copyOf(files).stream()
-                .<Source.Opener>map(file -> use -> Source.read(file, maxPixels, use))
-                .toList();
+    /**
+     * Turns any number of files into one batch after another, as {@link #preprocessFiles} does.
+     *
+     * @param context the context that is to own the batches
+     * @param files read once, a few batches ahead, by the thread that iterates over the stream
+     * @param recipe any recipe that takes RGB
+     * @param batchSize the files in each batch but the last, those that fail included
+     * @return the stream, which the caller closes
+     */
+    public BatchStream streamFiles(Context context, Iterable<Path> files, Preprocess recipe, int batchSize) {
+        if (files instanceof Path) {
+            throw new IllegalArgumentException("the files are the one path " + files + "; expected a list of files");
+        }
+        return new BatchStream(
+                context,
+                StreamSupport.stream(files.spliterator(), false)
+                        .map(this::source)
+                        .iterator(),
+                recipe,
+                batchSize);
     }
 
-    List<Source.Opener> openersOfBytes(List<byte[]> contents) {
-        return List.copyOf(contents).stream()
-                .<Source.Opener>map(bytes -> use -> Source.read(bytes, maxPixels, use))
-                .toList();
+    /**
+     * Turns the contents of any number of files into one batch after another, as {@link #preprocessBytes} does.
+     *
+     * @param context the context that is to own the batches
+     * @param contents read once, a few batches ahead, by the thread that iterates over the stream; an array must not
+     *     change until its batch has come
+     * @param recipe any recipe that takes RGB
+     * @param batchSize the files in each batch but the last, those that fail included
+     * @return the stream, which the caller closes
+     */
+    public BatchStream streamBytes(Context context, Iterable<byte[]> contents, Preprocess recipe, int batchSize) {
+        return new BatchStream(
+                context,
+                StreamSupport.stream(contents.spliterator(), false)
+                        .map(this::source)
+                        .iterator(),
+                recipe,
+                batchSize);
+    }
+
+    Source source(Path file) {
+        return new Source(Objects.requireNonNull(file, "file"), null, maxPixels);
+    }
+
+    Source source(byte[] contents) {
+        return new Source(null, Objects.requireNonNull(contents, "contents"), maxPixels);
+    }
+
+    private static Pixels decode(Source source) throws IOException {
+        Source.Memory memory = bytes -> WITHOUT_CONTEXT.reserve(bytes, () -> false);
+        try (Source.Opened file = Objects.requireNonNull(
+                source.open(memory, picture -> 3 * picture.whole().pixels()))) {
+            return toPixels(file.picture());
+        } catch (IOException failure) {
+            throw source.explain(failure);
+        }
     }
 
     private static Pixels toPixels(Picture picture) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment rgb = arena.allocate(picture.byteSize());
+            MemorySegment rgb = arena.allocate(3 * picture.whole().pixels());
             picture.decode(rgb, picture.whole());
             return new Pixels(picture.width(), picture.height(), rgb.toArray(ValueLayout.JAVA_BYTE));
         } catch (OutOfMemoryError e) {

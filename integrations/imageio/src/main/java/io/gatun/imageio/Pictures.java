@@ -4,8 +4,8 @@ import io.gatun.Context;
 import io.gatun.DType;
 import io.gatun.Tensor;
 import io.gatun.internal.picture.AwtImages;
-import io.gatun.internal.picture.Batch;
 import io.gatun.internal.picture.Source;
+import io.gatun.internal.picture.batch.Batch;
 import io.gatun.ops.Preprocess;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
@@ -55,12 +55,14 @@ public final class Pictures {
      *
      * @param context the context that is to own the batch
      * @param files at least one
-     * @param recipe any recipe
+     * @param recipe any recipe that takes RGB
      * @return the batch, which the caller closes
-     * @throws IOException with the index and the path of the first file that is unreadable, damaged or too large
+     * @throws IOException with the index and the path of the first file that is unreadable, damaged or too large; or an
+     *     {@link java.io.InterruptedIOException}, if this thread is interrupted
      */
     public static Tensor preprocessFiles(Context context, List<Path> files, Preprocess recipe) throws IOException {
-        return preprocess(context, new PictureDecoder().openersOfFiles(files), recipe);
+        return preprocess(
+                context, files.stream().map(new PictureDecoder()::source).toList(), recipe);
     }
 
     /**
@@ -68,25 +70,24 @@ public final class Pictures {
      *
      * @param context the context that is to own the batch
      * @param contents the bytes of each file, at least one
-     * @param recipe any recipe
+     * @param recipe any recipe that takes RGB
      * @return the batch, which the caller closes
      * @throws IOException with the index of the first picture that is damaged or too large
      */
     public static Tensor preprocessBytes(Context context, List<byte[]> contents, Preprocess recipe) throws IOException {
-        return preprocess(context, new PictureDecoder().openersOfBytes(contents), recipe);
+        return preprocess(
+                context, contents.stream().map(new PictureDecoder()::source).toList(), recipe);
     }
 
-    private static Tensor preprocess(Context context, List<Source.Opener> sources, Preprocess recipe)
-            throws IOException {
-        Batch batch = new Batch(context, sources, recipe, true);
-        Tensor result = batch.run();
+    private static Tensor preprocess(Context context, List<Source> sources, Preprocess recipe) throws IOException {
+        Batch.Result batch = Batch.run(Handles.engine(context), sources, Handles.planner(recipe), true);
         Map.Entry<Integer, IOException> failure = batch.failures().firstEntry();
         if (failure != null) {
-            result.close();
+
             throw new IOException(
                     "picture " + failure.getKey() + ": " + failure.getValue().getMessage(), failure.getValue());
         }
-        return result;
+        return Handles.tensor(context, batch.view());
     }
 
     /**

@@ -12,7 +12,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.gatun.Access;
 import io.gatun.Context;
 import io.gatun.DType;
-import io.gatun.Device;
 import io.gatun.Mapping;
 import io.gatun.Tensor;
 import io.gatun.ops.Ops;
@@ -21,19 +20,27 @@ import io.gatun.ops.Preprocess.Anchor;
 import io.gatun.ops.Preprocess.Size;
 import io.gatun.ops.Resize;
 import io.gatun.ops.SizeRule;
+import io.gatun.ops.Yuv;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.FieldSource;
 
+@ParameterizedClass
+@EnumSource(Backend.class)
 class BatchTest {
     static final List<Preprocess> RECIPES = List.of(
             Preprocess.clip(),
@@ -45,11 +52,24 @@ class BatchTest {
             Preprocess.of(SizeRule.shorterSide(20)).frameLargest(8),
             Preprocess.of(SizeRule.shorterSide(20)).frameLargest(4).patches(2, 2, 1));
 
-    @AutoClose
-    private final Context context = Context.open(Device.builtIn());
+    private static Context context;
+
+    @Parameter
+    Backend backend;
 
     @TempDir
     Path folder;
+
+    /** One for all the tests, so that a driver builds each kernel once. */
+    @BeforeParameterizedClassInvocation
+    static void open(Backend backend) {
+        context = backend.open(2);
+    }
+
+    @AfterParameterizedClassInvocation(injectArguments = false)
+    static void close() {
+        context.close();
+    }
 
     @ParameterizedTest
     @FieldSource("RECIPES")
@@ -62,7 +82,9 @@ class BatchTest {
             files.add(TestFiles.withJpegSegment(files.getFirst(), 0xffe1, join(text("Exif\0\0"), exif(turn))));
             files.add(TestFiles.withPngChunk(files.get(2), "eXIf", exif(turn)));
         }
-        assertSameAsWhole(files, recipe, Pictures.preprocessBytes(context, files, recipe));
+        try (Tensor batch = Pictures.preprocessBytes(context, files, recipe)) {
+            assertSameAsWhole(files, recipe, batch);
+        }
     }
 
     @ParameterizedTest
@@ -74,6 +96,7 @@ class BatchTest {
         List<byte[]> files = List.of(new byte[0], good.get(0), cut, good.get(1));
         try (PreprocessedBatch batch = new PictureDecoder().preprocessBytes(context, files, recipe)) {
             assertEquals(Set.of(0, 2), batch.failures().keySet());
+            assertEquals(List.of(1, 3), batch.indices());
             assertEquals(List.of(new Size(20, 30), new Size(25, 21)), batch.sizes());
             assertSameAsWhole(good, recipe, batch.tensor());
         }
@@ -96,6 +119,43 @@ class BatchTest {
                                 () -> Pictures.preprocessFiles(context, List.of(good, good, cut, good, cut), recipe))
                         .getMessage());
         assertEquals(0, context.memory().liveBytes());
+    }
+
+    @Test
+    void badPicturesAnywhereInLongRunsCostNoOtherItsPlace() throws IOException {
+        Random random = new Random(21);
+        for (Preprocess recipe : List.of(
+                Preprocess.yolo(8, 8),
+                Preprocess.of(SizeRule.original().multipleOf(2)).patches(2, 1, 1))) {
+            List<byte[]> files = new ArrayList<>();
+            List<byte[]> good = new ArrayList<>();
+            for (int i = 0; i < 60; i++) {
+                byte[] file = sample("jpeg", 16 + random.nextInt(i % 2 == 0 ? 2 : 50), 16);
+                int fate = random.nextInt(6);
+                files.add(fate == 0 ? new byte[3] : fate == 1 ? Arrays.copyOf(file, file.length - 30) : file);
+                if (fate > 1) {
+                    good.add(file);
+                }
+            }
+            try (PreprocessedBatch batch = new PictureDecoder().preprocessBytes(context, files, recipe)) {
+                assertEquals(good, batch.indices().stream().map(files::get).toList());
+                assertSameAsWhole(good, recipe, batch.tensor());
+            }
+        }
+    }
+
+    @Test
+    void refusesARecipeForOtherPixelsThanFilesGive() throws IOException {
+        List<byte[]> files = List.of(sample("png", 3, 2));
+        for (Preprocess recipe :
+                List.of(Preprocess.clip().fromBgr(), Preprocess.clip().from(Yuv.nv12()))) {
+            String message = assertThrows(
+                            IllegalArgumentException.class, () -> Pictures.preprocessBytes(context, files, recipe))
+                    .getMessage();
+            assertTrue(message.contains("fromBgr() or from(Yuv)"), message);
+            assertThrows(
+                    IllegalArgumentException.class, () -> new PictureDecoder().streamBytes(context, files, recipe, 1));
+        }
     }
 
     @Test

@@ -22,14 +22,14 @@ public final class Buffer {
     }
 
     /** What to allocate; {@code width} is in bytes, or in pixels for an image. */
-    public record Form(Kind kind, long width, long height, long bytes) {
-        public static Form linear(Kind kind, long bytes) {
-            return new Form(kind, bytes, 1, bytes);
+    public record Descriptor(Kind kind, long width, long height, long bytes) {
+        public static Descriptor linear(Kind kind, long bytes) {
+            return new Descriptor(kind, bytes, 1, bytes);
         }
 
-        public static Form image(DType type, long width, long height) {
+        public static Descriptor image(DType type, long width, long height) {
             Kind kind = type == DType.F16 ? Kind.IMAGE_F16 : Kind.IMAGE_F32;
-            return new Form(kind, width, height, width * height * 4 * type.byteSize());
+            return new Descriptor(kind, width, height, width * height * 4 * type.byteSize());
         }
 
         public boolean isImage() {
@@ -41,28 +41,28 @@ public final class Buffer {
     public static final int GRAIN = 128;
 
     final MemorySegment handle;
-    public final Form form;
+    public final Descriptor descriptor;
     private final Host host;
 
     /** Where the host can reach it without a mapping: staging memory, and all memory of the built-in device. Else 0. */
     public final long address;
 
-    private Buffer(Host host, MemorySegment handle, Form form) {
+    private Buffer(Host host, MemorySegment handle, Descriptor descriptor) {
         this.host = host;
         this.handle = handle;
-        this.form = form;
-        address = host.builtIn || form.kind() == Kind.STAGING ? gatun_h.gatun_buffer_address(handle) : 0;
+        this.descriptor = descriptor;
+        address = host.builtIn || descriptor.kind() == Kind.STAGING ? gatun_h.gatun_buffer_address(handle) : 0;
     }
 
-    public static Buffer create(Host host, Form form) {
+    public static Buffer create(Host host, Descriptor descriptor) {
         if (host.shouldPark()) {
-            return host.waiters(Host.Wait.MEMORY).get(() -> create(host, form));
+            return host.waiters(Host.Wait.MEMORY).get(() -> create(host, descriptor));
         }
         try (Call call = Call.borrow()) {
-            int kind = form.kind().code;
+            int kind = descriptor.kind().code;
             call.check(gatun_h.gatun_buffer_create(
-                    host.handle, kind, form.width(), form.height(), call.out.segment, call.error.segment));
-            return new Buffer(host, call.out.getHandle(), form);
+                    host.handle, kind, descriptor.width(), descriptor.height(), call.out.segment, call.error.segment));
+            return new Buffer(host, call.out.getHandle(), descriptor);
         }
     }
 

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * handle reaches C from outside, so nothing is freed under a call.
  */
 public final class Host {
+    public static final int CORES = Runtime.getRuntime().availableProcessors();
+
     private static final int MAX_WAITERS = 16;
 
     /** Half of the commands that a queue holds, after which a call would wait for room in native code. */
@@ -43,13 +46,17 @@ public final class Host {
         DEVICE,
         MEMORY,
         BUILD,
-        FUTURE
+        FUTURE,
+        HELP
     }
 
     public Host(DeviceInfo device, int threads, boolean profile) {
         builtIn = device.isBuiltIn();
         if (!builtIn) {
             Warmup.OPENCL.start();
+        }
+        if (threads < CORES) {
+            occupyCores(0);
         }
         profiler = profile ? new Profiler() : null;
         long flags = profile ? gatun_h.GATUN_CONTEXT_PROFILE() : 0;
@@ -122,6 +129,16 @@ public final class Host {
         if (backlog > MAX_COMMANDS_AHEAD) {
             await(null);
         }
+    }
+
+    /** Changes the count of the process's threads that are busy with long work of Gatun's, and returns it. */
+    public static long occupyCores(int change) {
+        return gatun_h.gatun_cores_occupy(CORES, change);
+    }
+
+    /** Threads that start work at once, and end with the context. */
+    public Executor helpers() {
+        return waiters(Wait.HELP).threads;
     }
 
     /** Gives the system the freed memory that the C library has kept. */
@@ -209,7 +226,7 @@ public final class Host {
     synchronized Waiters waiters(Wait kind) {
         Waiters threads = waiters.get(kind);
         if (threads == null) {
-            threads = new Waiters(kind == Wait.FUTURE ? 1 : MAX_WAITERS);
+            threads = kind == Wait.HELP ? Waiters.unbounded() : new Waiters(kind == Wait.FUTURE ? 1 : MAX_WAITERS);
             waiters.put(kind, threads);
         }
         return threads;

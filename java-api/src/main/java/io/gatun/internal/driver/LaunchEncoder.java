@@ -41,7 +41,7 @@ public final class LaunchEncoder implements AutoCloseable {
     }
 
     public void wholeBuffer(Buffer buffer, Access access) {
-        buffer(buffer, access, 0, buffer.form.bytes());
+        buffer(buffer, access, 0, buffer.descriptor.bytes());
     }
 
     public void hostMemory(int slot, Access access, long bytes) {

@@ -1,8 +1,11 @@
 package io.gatun.internal.driver;
 
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -13,17 +16,25 @@ import org.jspecify.annotations.Nullable;
  * from all other virtual threads, so it parks while one of these does. They end when they have been idle for a second.
  */
 final class Waiters {
-    private final ThreadPoolExecutor threads;
+    final ThreadPoolExecutor threads;
 
     Waiters(int most) {
-        threads = new ThreadPoolExecutor(
-                most,
-                most,
-                1,
-                TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(),
-                Thread.ofPlatform().daemon().name("gatun-waiter").factory());
+        this(most, most, new LinkedBlockingQueue<>(), "gatun-waiter");
+    }
+
+    private Waiters(int core, int most, BlockingQueue<Runnable> queue, String name) {
+        ThreadFactory factory = Thread.ofPlatform()
+                .daemon()
+                .inheritInheritableThreadLocals(false)
+                .name(name)
+                .factory();
+        threads = new ThreadPoolExecutor(core, most, 1, TimeUnit.SECONDS, queue, factory);
         threads.allowCoreThreadTimeOut(true);
+    }
+
+    /** Has a thread for each piece of work, which may be any work. */
+    static Waiters unbounded() {
+        return new Waiters(0, Integer.MAX_VALUE, new SynchronousQueue<>(), "gatun-helper");
     }
 
     CompletableFuture<Void> start(Runnable wait) {

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands out a context's memory within its budget, reclaiming what it can before it refuses. */
 public final class Allocator {
+    private static final String OVER_BUDGET = "it would pass the memory budget. Close tensors, or raise the budget with"
+            + " Context.setMemoryBudget or the property gatun.memoryBudget";
+
     public final Transfers transfers;
     public final Mappings mappings;
     public final Ownership ownership;
@@ -45,58 +48,81 @@ public final class Allocator {
         staging.setLimits(Long.MAX_VALUE, bytes / 8);
     }
 
-    public Buffer acquire(long bytes) {
-        return acquire(Buffer.Form.linear(Buffer.Kind.DEVICE, bytes));
+    /** Gives back what is held but not needed, unless the budget already has that many bytes free. */
+    public void makeRoom(long bytes) {
+        if (usage().free() < bytes) {
+            Objects.requireNonNull(reclaimer).run();
+        }
+        if (usage().free() < bytes) {
+            collect();
+        }
+        if (usage().free() < bytes) {
+            throw refusal(bytes, OVER_BUDGET);
+        }
     }
 
-    public Buffer acquire(Buffer.Form form) {
-        if (form.bytes() > maxBufferBytes) {
+    /** Leaves room for memory that is not the pool's, by freeing idle buffers. */
+    public void leaveRoom(long bytes) {
+        device.leaveRoom(bytes);
+    }
+
+    private void collect() {
+        System.gc();
+        mappings.reclaimAbandoned();
+        ownership.reclaimCollected();
+    }
+
+    public Buffer acquire(long bytes) {
+        return acquire(Buffer.Descriptor.linear(Buffer.Kind.DEVICE, bytes));
+    }
+
+    public Buffer acquire(Buffer.Descriptor descriptor) {
+        if (descriptor.bytes() > maxBufferBytes) {
             throw new GatunException(
                     Reason.OUT_OF_MEMORY,
-                    "cannot allocate " + form.bytes() + " bytes: the device's limit for one allocation is "
+                    "cannot allocate " + descriptor.bytes() + " bytes: the device's limit for one allocation is "
                             + maxBufferBytes + " bytes");
         }
-        Buffer buffer = device.reuse(form);
-        if (buffer == null && LeakSearch.beforeGrowth(ownership, form.bytes())) {
-            buffer = device.reuse(form);
+        Buffer buffer = device.reuse(descriptor);
+        if (buffer == null && LeakSearch.beforeGrowth(ownership, descriptor.bytes())) {
+            buffer = device.reuse(descriptor);
         }
         if (buffer == null) {
-            buffer = createIfThereIsRoom(device, form);
+            buffer = createIfThereIsRoom(device, descriptor);
         }
-        if (buffer == null && form.bytes() <= usage().budget()) {
+        if (buffer == null && descriptor.bytes() <= usage().budget()) {
+            boolean deviceFull = usage().free() >= descriptor.bytes();
             Objects.requireNonNull(reclaimer).run();
-            System.gc();
-            mappings.reclaimAbandoned();
-            ownership.reclaimCollected();
-            buffer = device.reuse(form);
+            if (usage().free() < descriptor.bytes() || deviceFull) {
+                collect();
+            }
+            buffer = device.reuse(descriptor);
             if (buffer == null) {
-                buffer = createAfterEmptying(device, form, "the device is out of memory");
+                buffer = createAfterEmptying(device, descriptor, "the device is out of memory");
             }
         }
         if (buffer == null) {
-            throw refusal(
-                    form,
-                    "it would pass the memory budget. Close tensors, or raise the budget with"
-                            + " Context.setMemoryBudget or the property gatun.memoryBudget");
+            throw refusal(descriptor.bytes(), OVER_BUDGET);
         }
         return buffer;
     }
 
     /** Takes a size that some buffer of the device has. */
     Buffer acquireStaging(long bytes) {
-        Buffer.Form form = Buffer.Form.linear(Buffer.Kind.STAGING, bytes);
-        Buffer buffer = staging.reuseQuiet(form);
+        Buffer.Descriptor descriptor = Buffer.Descriptor.linear(Buffer.Kind.STAGING, bytes);
+        Buffer buffer = staging.reuseQuiet(descriptor);
         if (buffer == null) {
-            buffer = createIfThereIsRoom(staging, form);
+            buffer = createIfThereIsRoom(staging, descriptor);
         }
         if (buffer == null) {
-            buffer = createAfterEmptying(staging, form, "the host cannot pin it for a transfer; map smaller slices");
+            buffer = createAfterEmptying(
+                    staging, descriptor, "the host cannot pin it for a transfer; map smaller slices");
         }
         return Objects.requireNonNull(buffer);
     }
 
     public void giveBack(Buffer buffer) {
-        (buffer.form.kind() == Buffer.Kind.STAGING ? staging : device).giveBack(buffer);
+        (buffer.descriptor.kind() == Buffer.Kind.STAGING ? staging : device).giveBack(buffer);
     }
 
     /** Gives back those that are not null. */
@@ -108,9 +134,9 @@ public final class Allocator {
         }
     }
 
-    private static @Nullable Buffer createIfThereIsRoom(BufferPool pool, Buffer.Form form) {
+    private static @Nullable Buffer createIfThereIsRoom(BufferPool pool, Buffer.Descriptor descriptor) {
         try {
-            return pool.create(form);
+            return pool.create(descriptor);
         } catch (GatunException failure) {
             if (failure.reason() != Reason.OUT_OF_MEMORY) {
                 throw failure;
@@ -119,22 +145,22 @@ public final class Allocator {
         }
     }
 
-    private @Nullable Buffer createAfterEmptying(BufferPool pool, Buffer.Form form, String shortage) {
+    private @Nullable Buffer createAfterEmptying(BufferPool pool, Buffer.Descriptor descriptor, String shortage) {
         pool.empty();
         try {
-            return pool.create(form);
+            return pool.create(descriptor);
         } catch (GatunException failure) {
             throw failure.reason() == Reason.OUT_OF_MEMORY
-                    ? refusal(form, shortage + " (" + failure.getMessage() + ")")
+                    ? refusal(descriptor.bytes(), shortage + " (" + failure.getMessage() + ")")
                     : failure;
         }
     }
 
-    private GatunException refusal(Buffer.Form form, String why) {
+    private GatunException refusal(long bytes, String why) {
         Usage usage = usage();
         return new GatunException(
                 Reason.OUT_OF_MEMORY,
-                "cannot allocate " + form.bytes() + " bytes, with " + usage.live() + " in use of a budget of "
-                        + usage.budget() + ": " + why);
+                "cannot allocate " + bytes + " bytes, with " + usage.live() + " in use of a budget of " + usage.budget()
+                        + ": " + why);
     }
 }

@@ -66,13 +66,13 @@ final class BufferPool {
 
     /** Takes the buffer that is likeliest to be in this core's cache: the last that this thread closed, or any did. */
     @Nullable
-    Buffer reuse(Buffer.Form form) {
+    Buffer reuse(Buffer.Descriptor descriptor) {
         long thread = Thread.currentThread().threadId();
         Buffer buffer;
         synchronized (this) {
             int best = -1;
             for (int i = idle.size() - 1; i >= 0 && (best < 0 || idle.get(best).closer != thread); i--) {
-                if ((best < 0 || idle.get(i).closer == thread) && suits(idle.get(i).buffer.form, form)) {
+                if ((best < 0 || idle.get(i).closer == thread) && suits(idle.get(i).buffer.descriptor, descriptor)) {
                     best = i;
                 }
             }
@@ -90,8 +90,8 @@ final class BufferPool {
      * returns null rather than wait, so that the host can work on one as others cross the bus in both directions.
      */
     @Nullable
-    Buffer reuseQuiet(Buffer.Form form) {
-        Buffer buffer = takeQuietest(form);
+    Buffer reuseQuiet(Buffer.Descriptor descriptor) {
+        Buffer buffer = takeQuietest(descriptor);
         if (buffer == null) {
             return null;
         }
@@ -109,8 +109,8 @@ final class BufferPool {
 
     /** Returns a new buffer, or null if it would pass the budget. */
     @Nullable
-    Buffer create(Buffer.Form wanted) {
-        Buffer.Form form = wanted;
+    Buffer create(Buffer.Descriptor wanted) {
+        Buffer.Descriptor descriptor = wanted;
         List<Buffer> evicted;
         long mayLinger;
         synchronized (this) {
@@ -119,9 +119,13 @@ final class BufferPool {
                 return null;
             }
             if (!wanted.isImage()) {
-                form = Buffer.Form.linear(wanted.kind(), Math.min(sizeClass(wanted.bytes()), room));
+                // Rounding up must not take the last of the room from the work that is to fill this buffer.
+                long rounded = sizeClass(wanted.bytes());
+                descriptor = Buffer.Descriptor.linear(
+                        wanted.kind(),
+                        rounded <= room / 2 ? rounded : Math.ceilDiv(wanted.bytes(), Buffer.GRAIN) * Buffer.GRAIN);
             }
-            liveBytes += form.bytes();
+            liveBytes += descriptor.bytes();
             evicted = evictExcess();
             mayLinger = Math.min(maxIdleBytes, budget - liveBytes - idleBytes);
         }
@@ -130,10 +134,10 @@ final class BufferPool {
             if (lingeringBytes.get() > mayLinger) {
                 drain();
             }
-            return Buffer.create(host, form);
+            return Buffer.create(host, descriptor);
         } catch (RuntimeException | Error failure) {
             synchronized (this) {
-                liveBytes -= form.bytes();
+                liveBytes -= descriptor.bytes();
             }
             throw failure;
         }
@@ -143,12 +147,12 @@ final class BufferPool {
         List<Buffer> evicted;
         boolean startSweeping;
         synchronized (this) {
-            liveBytes -= buffer.form.bytes();
-            if (buffer.form.bytes() > maxIdleBytes) {
+            liveBytes -= buffer.descriptor.bytes();
+            if (buffer.descriptor.bytes() > maxIdleBytes) {
                 evicted = List.of(buffer);
             } else {
                 idle.add(new Idle(buffer, Thread.currentThread().threadId(), sweeps));
-                idleBytes += buffer.form.bytes();
+                idleBytes += buffer.descriptor.bytes();
                 evicted = evictExcess();
             }
             startSweeping = !sweeping && isLarge();
@@ -164,6 +168,10 @@ final class BufferPool {
     void empty() {
         dropIdle();
         drain();
+    }
+
+    void leaveRoom(long bytes) {
+        release(evict(usage().free() - bytes, Long.MIN_VALUE));
     }
 
     void dropIdle() {
@@ -203,11 +211,11 @@ final class BufferPool {
         }
     }
 
-    private synchronized @Nullable Buffer takeQuietest(Buffer.Form form) {
+    private synchronized @Nullable Buffer takeQuietest(Buffer.Descriptor descriptor) {
         int oldestBusy = -1;
         int busy = 0;
         for (int i = idle.size() - 1; i >= 0; i--) {
-            if (suits(idle.get(i).buffer.form, form)) {
+            if (suits(idle.get(i).buffer.descriptor, descriptor)) {
                 if (!idle.get(i).buffer.isBusy()) {
                     return take(i);
                 }
@@ -220,8 +228,8 @@ final class BufferPool {
 
     private Buffer take(int index) {
         Buffer buffer = idle.remove(index).buffer;
-        idleBytes -= buffer.form.bytes();
-        liveBytes += buffer.form.bytes();
+        idleBytes -= buffer.descriptor.bytes();
+        liveBytes += buffer.descriptor.bytes();
         return buffer;
     }
 
@@ -236,8 +244,8 @@ final class BufferPool {
                 && (idleBytes > bytes || idle.size() > MAX_IDLE_BUFFERS || idle.getFirst().sweep < sweep)) {
             evicted = evicted.isEmpty() ? new ArrayList<>() : evicted;
             evicted.add(idle.removeFirst().buffer);
-            idleBytes -= evicted.getLast().form.bytes();
-            untrimmedBytes += evicted.getLast().form.bytes();
+            idleBytes -= evicted.getLast().descriptor.bytes();
+            untrimmedBytes += evicted.getLast().descriptor.bytes();
             lastEvictionSweep = sweeps;
         }
         return evicted;
@@ -246,7 +254,7 @@ final class BufferPool {
     private void release(List<Buffer> buffers) {
         for (int i = 0; i < buffers.size(); i++) {
             if (buffers.get(i).isBusy()) {
-                lingeringBytes.addAndGet(buffers.get(i).form.bytes());
+                lingeringBytes.addAndGet(buffers.get(i).descriptor.bytes());
             }
             buffers.get(i).release();
         }
@@ -263,7 +271,7 @@ final class BufferPool {
         return Math.ceilDiv(bytes, step) * step;
     }
 
-    private static boolean suits(Buffer.Form have, Buffer.Form want) {
+    private static boolean suits(Buffer.Descriptor have, Buffer.Descriptor want) {
         if (have.kind() != want.kind() || have.height() != want.height()) {
             return false;
         }

@@ -65,23 +65,25 @@ public final class Transfers {
         }
     }
 
-    private void inWindow(Buffer buffer, long offset, long bytes, Access access, WindowUser user) {
+    /** Lets the host use a range of a buffer, with no mapping that a user could meet. */
+    public <E extends Exception> void inWindow(
+            Buffer buffer, long offset, long bytes, Access access, WindowUser<E> user) throws E {
         Window window = open(buffer, offset, bytes, access);
         try {
             user.use(MemorySegment.ofAddress(window.address).reinterpret(bytes));
-        } catch (RuntimeException | Error failure) {
+        } catch (Throwable failure) {
             window.abandon();
             throw failure;
         }
         window.close();
     }
 
-    private interface WindowUser {
-        void use(MemorySegment window);
+    public interface WindowUser<E extends Exception> {
+        void use(MemorySegment window) throws E;
     }
 
     /** A class, as linking a lambda would add milliseconds to the first result. */
-    private record ByteMove(MemorySegment memory, boolean toWindow) implements WindowUser {
+    private record ByteMove(MemorySegment memory, boolean toWindow) implements WindowUser<RuntimeException> {
         @Override
         public void use(MemorySegment window) {
             MemorySegment.copy(toWindow ? memory : window, 0, toWindow ? window : memory, 0, memory.byteSize());

@@ -17,6 +17,9 @@ public abstract class Accessor<C, T, I> {
 
     /** The context's class calls this as it is initialised, which is before any handle exists. */
     public final void install() {
+        if (installed != null) {
+            throw new IllegalStateException("the accessor is already set");
+        }
         installed = this;
     }
 

@@ -5,6 +5,7 @@ import io.gatun.DType;
 import io.gatun.internal.driver.Buffer;
 import io.gatun.internal.driver.DeviceInfo;
 import io.gatun.internal.driver.Host;
+import io.gatun.internal.memory.Admission;
 import io.gatun.internal.memory.Allocator;
 import io.gatun.internal.memory.Claims;
 import io.gatun.internal.memory.Elements;
@@ -24,18 +25,22 @@ import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The inside of a context: it enters the host and claims the tensors for each call, and hands the work to the part that owns it. */
 public final class Engine {
     final DeviceInfo device;
     final Host host;
-    private final Allocator allocator;
+    final Allocator allocator;
     private final Mappings mappings;
-    private final Transfers transfers;
+    final Transfers transfers;
     final KernelCache kernels;
     final Launcher launcher;
-    private final PlanCache plans;
+    final PlanCache plans;
+    final int threads;
+    final long hostBudget;
+    final Admission admission;
 
     private Engine(DeviceInfo device, Settings settings) {
         this.device = device;
@@ -47,6 +52,9 @@ public final class Engine {
         transfers = allocator.transfers;
         mappings = allocator.mappings;
         launcher = new Launcher(host, allocator, mappings, transfers);
+        threads = settings.threads();
+        hostBudget = settings.hostBudget();
+        admission = new Admission(new Room(allocator, hostBudget));
     }
 
     public static Engine open(DeviceInfo device, int threads) {
@@ -248,13 +256,14 @@ public final class Engine {
         }
     }
 
-    private View allocateUnfilled(Layout layout, boolean image) {
+    View allocateUnfilled(Layout layout, boolean image) {
         if (image) {
             requireOpenCl("a DeviceImage");
         }
-        Buffer.Form form =
-                image ? imageForm(layout, device) : Buffer.Form.linear(Buffer.Kind.DEVICE, layout.spanBytes());
-        Buffer buffer = layout.count() == 0 ? null : allocator.acquire(form);
+        Buffer.Descriptor descriptor = image
+                ? describeImage(layout, device)
+                : Buffer.Descriptor.linear(Buffer.Kind.DEVICE, layout.spanBytes());
+        Buffer buffer = layout.count() == 0 ? null : allocator.acquire(descriptor);
         Storage storage = new Storage(host, buffer, null, image);
         if (buffer != null) {
             allocator.ownership.track(storage, buffer, layout);
@@ -262,7 +271,7 @@ public final class Engine {
         return new View(storage, 0, layout);
     }
 
-    private static Buffer.Form imageForm(Layout layout, DeviceInfo device) {
+    private static Buffer.Descriptor describeImage(Layout layout, DeviceInfo device) {
         if (layout.rank() != 4 || (layout.type() != DType.F32 && layout.type() != DType.F16)) {
             throw new IllegalArgumentException(
                     "an image cannot hold " + layout + "; expected F32 or F16 of shape [N, C, H, W]");
@@ -275,14 +284,21 @@ public final class Engine {
                     + ImageShape.height(layout) + " pixels; the device's limit is " + device.maxImageWidth() + " x "
                     + device.maxImageHeight());
         }
-        return Buffer.Form.image(layout.type(), ImageShape.width(layout), ImageShape.height(layout));
+        return Buffer.Descriptor.image(layout.type(), ImageShape.width(layout), ImageShape.height(layout));
     }
 
-    /** This and the next outlive a forgotten engine. They are not lambdas, whose linking would delay the first result. */
+    /** These must not keep a forgotten engine reachable. They are not lambdas, whose linking would delay the first result. */
     private record TableReclaimer(PlanCache plans) implements Runnable {
         @Override
         public void run() {
             plans.releaseTables();
+        }
+    }
+
+    private record Room(Allocator allocator, long hostBudget) implements LongSupplier {
+        @Override
+        public long getAsLong() {
+            return Math.min(allocator.usage().free(), hostBudget);
         }
     }
 

@@ -60,7 +60,7 @@ final class Prepared {
     synchronized long uploadedBytes() {
         long bytes = 0;
         for (int i = 0; kept != null && i < kept.tables.length; i++) {
-            bytes += Objects.requireNonNull(kept.tables[i]).form.bytes();
+            bytes += Objects.requireNonNull(kept.tables[i]).descriptor.bytes();
         }
         return bytes;
     }

@@ -1,17 +1,22 @@
 package io.gatun.internal.runtime;
 
 import io.gatun.internal.driver.DeviceInfo;
+import io.gatun.internal.driver.DeviceList;
+import io.gatun.internal.driver.Host;
 import io.gatun.internal.plan.Limits;
 import java.io.File;
+import java.util.List;
 
 /**
  * How a context runs: the device's facts, as system properties amend them when it opens. {@code gatun.shape},
  * {@code gatun.transfers} and {@code gatun.fp64} let tests run every path on whatever device they have.
  *
  * @param threads the most that one call may use on the host
+ * @param hostBudget what work on the host may take, where the memory budget is of a GPU's own memory
  * @param zeroCopy whether kernels work on host memory directly, rather than on copies staged through pinned memory
  */
-public record Settings(Limits limits, int threads, boolean zeroCopy, boolean profile, long memoryBudget) {
+public record Settings(
+        Limits limits, int threads, boolean zeroCopy, boolean profile, long memoryBudget, long hostBudget) {
     public static final int MAX_THREADS = 1024;
 
     /** What a process needs beside its heap and its tensors; a driver brings a compiler. */
@@ -21,7 +26,7 @@ public record Settings(Limits limits, int threads, boolean zeroCopy, boolean pro
 
     /** The property {@code gatun.threads}, or else the number of cores. */
     public static int defaultThreads() {
-        int cores = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
+        int cores = Math.min(Host.CORES, MAX_THREADS);
         return (int) number("gatun.threads", "threads", MAX_THREADS, cores);
     }
 
@@ -39,19 +44,20 @@ public record Settings(Limits limits, int threads, boolean zeroCopy, boolean pro
                 device.maxGroupSize(),
                 device.localBytes(),
                 device.hasFp64() && !"false".equals(System.getProperty("gatun.fp64")));
+        long limit = ContainerLimit.bytes(new File("/"));
+        long heap = Runtime.getRuntime().maxMemory();
         return new Settings(
                 limits,
                 threads,
                 device.sharesHostMemory() && !"staged".equals(System.getProperty("gatun.transfers")),
                 Boolean.getBoolean("gatun.profile"),
-                number(
-                        "gatun.memoryBudget",
-                        "bytes",
-                        Long.MAX_VALUE,
-                        defaultBudget(
-                                device,
-                                ContainerLimit.bytes(new File("/")),
-                                Runtime.getRuntime().maxMemory())));
+                number("gatun.memoryBudget", "bytes", Long.MAX_VALUE, defaultBudget(device, limit, heap)),
+                device.sharesHostMemory() ? Long.MAX_VALUE : hostBudget(limit, heap));
+    }
+
+    private static long hostBudget(long limit, long heap) {
+        List<DeviceInfo> host = DeviceList.ofBuiltIn().devices();
+        return host.isEmpty() ? limit : defaultBudget(host.getFirst(), limit, heap);
     }
 
     static long defaultBudget(DeviceInfo device, long limit, long heap) {

@@ -4,7 +4,7 @@ import io.gatun.internal.driver.Buffer;
 import io.gatun.internal.driver.Host;
 import io.gatun.internal.driver.LaunchEncoder;
 import io.gatun.internal.memory.Allocator;
-import io.gatun.internal.memory.Hulls;
+import io.gatun.internal.memory.Coalescing;
 import io.gatun.internal.memory.Storage;
 import io.gatun.internal.memory.Transfers;
 import io.gatun.internal.memory.View;
@@ -31,7 +31,7 @@ final class WrappedOperands {
     private final Allocator allocator;
     private final Transfers transfers;
     private final List<Buffer> copies = new ArrayList<>();
-    private Map<View, MemorySegment> hulls = Map.of();
+    private Map<View, MemorySegment> ranges = Map.of();
     private int usedSlots;
 
     WrappedOperands(Host host, Allocator allocator, Transfers transfers) {
@@ -53,7 +53,7 @@ final class WrappedOperands {
     /** Returns the operands, with copies in the place of the wrapped ones that kernels cannot use where they are. */
     View[] bind(Plan plan, View[] operands, int firstOutput, boolean overwrites) {
         if (plan.joinsInputs() && firstOutput > 1) {
-            hulls = Hulls.of(Arrays.asList(operands).subList(0, firstOutput));
+            ranges = Coalescing.rangesOf(Arrays.asList(operands).subList(0, firstOutput));
         }
         View[] bound = operands;
         IdentityHashMap<MemorySegment, Storage> copied = null;
@@ -84,16 +84,16 @@ final class WrappedOperands {
 
     /** The elements that come before a wrapped view in the memory that is passed for it. */
     long offsetOf(View view) {
-        MemorySegment hull = hulls.get(view);
-        return hull == null
+        MemorySegment range = ranges.get(view);
+        return range == null
                 ? 0
-                : (Objects.requireNonNull(view.wrapped()).address() - hull.address())
+                : (Objects.requireNonNull(view.wrapped()).address() - range.address())
                         / view.layout().type().byteSize();
     }
 
     private MemorySegment memoryOf(View view) {
-        MemorySegment hull = hulls.get(view);
-        return hull != null ? hull : Objects.requireNonNull(view.wrapped());
+        MemorySegment range = ranges.get(view);
+        return range != null ? range : Objects.requireNonNull(view.wrapped());
     }
 
     private Storage copy(MemorySegment memory, boolean read) {

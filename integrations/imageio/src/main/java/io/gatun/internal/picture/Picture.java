@@ -1,16 +1,16 @@
 package io.gatun.internal.picture;
 
-import io.gatun.Access;
-import io.gatun.Context;
-import io.gatun.DType;
-import io.gatun.Mapping;
-import io.gatun.Tensor;
+import io.gatun.internal.geometry.Rectangle;
+import io.gatun.internal.geometry.Size;
+import io.gatun.internal.picture.codec.Canvas;
+import io.gatun.internal.picture.codec.Codec;
+import io.gatun.internal.picture.codec.FormatReader;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 
-/** An open file whose declared size is within the limit, and can be believed far enough to allocate memory for it. */
+/** A file whose header has been read, and whose declared size is within the limit. */
 public final class Picture {
     /** Up to this size, a false header costs little. */
     private static final long FEW_PIXELS = 4_000_000;
@@ -19,13 +19,15 @@ public final class Picture {
     /** Photos have 2 to 50. */
     private static final long SUSPECT_PIXELS_PER_BYTE = 256;
 
-    private final Format format;
+    private final Codec codec;
+    private final long fileBytes;
     private final FormatReader reader;
 
-    Picture(Format format, ByteBuffer file, long maxPixels) throws IOException {
-        this.format = format;
+    Picture(Codec codec, ByteBuffer file, long maxPixels) throws IOException {
+        this.codec = codec;
+        fileBytes = file.limit();
         try {
-            reader = format.open(file);
+            reader = codec.opener.open(file);
         } catch (IOException | IndexOutOfBoundsException | BufferUnderflowException e) {
             throw damaged(e);
         }
@@ -41,7 +43,11 @@ public final class Picture {
             throw new IOException(
                     size + " pixels in only " + file.limit() + " bytes; expected at least " + reader.fewestBytes());
         }
-        if (pixels > FEW_PIXELS && pixels > SUSPECT_PIXELS_PER_BYTE * file.limit()) {
+    }
+
+    /** Reads a suspect file to its end, so that no memory is taken for pixels that it lacks. */
+    void requireBelievable() throws IOException {
+        if (whole().pixels() > FEW_PIXELS && whole().pixels() > SUSPECT_PIXELS_PER_BYTE * fileBytes) {
             paint(Canvas.blind(reader.width(), reader.height()));
         }
     }
@@ -55,29 +61,22 @@ public final class Picture {
         return reader.orientation().transposed() ? reader.width() : reader.height();
     }
 
-    public long byteSize() {
-        return 3L * width() * height();
+    public Size size() {
+        return new Size(height(), width());
     }
 
-    public Area whole() {
-        return new Area(0, 0, width(), height());
+    public Rectangle whole() {
+        return Rectangle.at(0, 0, height(), width());
+    }
+
+    /** The memory of the open file and of a decode, apart from its pixels. */
+    long workingBytes() {
+        return 2 * fileBytes + reader.workingBytes();
     }
 
     /** Decodes an area, which lies within the picture, into native memory. */
-    public void decode(MemorySegment rgb, Area wanted) throws IOException {
+    public void decode(MemorySegment rgb, Rectangle wanted) throws IOException {
         paint(reader.orientation().canvas(rgb, width(), height(), wanted));
-    }
-
-    /** Returns an area as u8 {@code [height, width, 3]}, which the caller closes. */
-    public Tensor toTensor(Context context, Area wanted) throws IOException {
-        Tensor tensor = context.allocate(DType.U8, wanted.height(), wanted.width(), 3);
-        try (Mapping mapping = tensor.map(Access.WRITE)) {
-            decode(mapping.segment(), wanted);
-        } catch (Throwable failure) {
-            tensor.close();
-            throw failure;
-        }
-        return tensor;
     }
 
     private void paint(Canvas canvas) throws IOException {
@@ -90,6 +89,6 @@ public final class Picture {
 
     private IOException damaged(Exception cause) {
         String reason = cause instanceof IOException ? cause.getMessage() : "the data ends early";
-        return new IOException("damaged or unsupported " + format + ": " + reason, cause);
+        return new IOException("damaged or unsupported " + codec.name + ": " + reason, cause);
     }
 }

@@ -1,9 +1,14 @@
 package io.gatun.internal.picture;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.gatun.internal.memory.Admission.Reservation;
+import io.gatun.internal.picture.codec.Codec;
+import io.gatun.internal.picture.codec.NativeDecoders;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.foreign.Arena;
+import java.io.InterruptedIOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.file.AccessDeniedException;
@@ -11,71 +16,106 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Where a picture's bytes come from. They are held in native memory, and only while they are used. */
-public final class Source {
-    /** What is done with an open picture, on the thread that opened it. */
-    public interface Use<T> {
-        T apply(Picture picture) throws IOException;
-    }
-
+/** A file or its contents, yet to be opened. */
+@SuppressWarnings("ArrayRecordComponent") // never compared
+public record Source(@Nullable Path file, byte @Nullable [] contents, long maxPixels) {
     private static final long MAX_BYTES = Integer.MAX_VALUE - 8;
-    /** Some JDKs allow arenas as many bytes as the heap has, and no more. */
-    private static final Allowance OPEN_FILES =
-            new Allowance((int) Math.min(Runtime.getRuntime().maxMemory() / 4, 256 << 20));
+    private static final int PIECE_BYTES = 64 << 10;
 
-    /** A picture that has yet to be opened. */
-    public interface Opener {
-        void open(Use<?> use) throws IOException;
+    public interface Memory {
+        /** Returns null to give up rather than wait. */
+        @Nullable
+        Reservation reserve(long bytes) throws IOException;
     }
 
-    private Source() {}
+    public interface Cost {
+        /** Returns the memory that the caller needs for a picture, apart from the decoder's. */
+        long bytes(Picture picture) throws IOException;
+    }
 
-    /** Errors start with the file's path. */
-    public static <T> T read(Path file, long maxPixels, Use<T> use) throws IOException {
-        try {
-            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-            if (!attributes.isRegularFile()) {
-                throw new IOException("is a folder, a pipe or a device; expected a regular file");
-            }
-            if (attributes.size() > MAX_BYTES) {
-                throw new IOException("has " + attributes.size() + " bytes; the limit is " + MAX_BYTES);
-            }
-            try (InputStream in = Files.newInputStream(file)) {
-                return read(in, attributes.size(), maxPixels, use);
-            }
-        } catch (NoSuchFileException e) {
-            throw new IOException(file + ": no such file", e);
-        } catch (AccessDeniedException e) {
-            throw new IOException(file + ": permission denied", e);
-        } catch (IOException e) {
-            throw new IOException(file + ": " + e.getMessage(), e);
+    /** A picture, with the memory for all that is to be done with it. */
+    public record Opened(Picture picture, Reservation reservation, MemorySegment bytes) implements AutoCloseable {
+        @Override
+        public void close() {
+            NativeDecoders.free(bytes);
+            reservation.close();
         }
     }
 
-    public static <T> T read(byte[] contents, long maxPixels, Use<T> use) throws IOException {
-        return read(new ByteArrayInputStream(contents), contents.length, maxPixels, use);
-    }
-
-    private static <T> T read(InputStream in, long size, long maxPixels, Use<T> use) throws IOException {
-        // Look at the start first, so that a video among the photos is not read whole.
-        byte[] piece = in.readNBytes(Math.clamp(size, 0, 1 << 16));
-        Format format = Format.of(piece);
-        try (Allowance.Share _ = OPEN_FILES.take(size);
-                Arena arena = Arena.ofConfined()) {
-            ByteBuffer contents = allocate(arena, size).asByteBuffer().put(piece);
-            for (int count = 1; count > 0; contents.put(piece, 0, count)) {
-                count = in.readNBytes(piece, 0, Math.min(piece.length, contents.remaining()));
+    /** Returns null if {@code memory} does. While it waits for memory it holds none, so no two wait for each other. */
+    public @Nullable Opened open(Memory memory, Cost cost) throws IOException {
+        for (long needed = 0; ; ) {
+            long size = size();
+            Reservation reservation = null;
+            MemorySegment bytes = null;
+            Opened opened = null;
+            try (InputStream in = file == null
+                    ? new ByteArrayInputStream(Objects.requireNonNull(contents))
+                    : Files.newInputStream(file)) {
+                // Look at the start first, so that a video among the photos is not read whole.
+                byte[] start = in.readNBytes(Math.clamp(size, 0, Codec.SIGNATURE_BYTES));
+                Codec codec = Codecs.of(new String(start, ISO_8859_1));
+                reservation = memory.reserve(Math.max(size, needed));
+                if (reservation == null) {
+                    return null;
+                }
+                bytes = NativeDecoders.allocate(size);
+                Picture picture = new Picture(codec, read(start, in, bytes.asByteBuffer()), maxPixels);
+                needed = picture.workingBytes() + cost.bytes(picture);
+                if (reservation.tryResize(needed)) {
+                    picture.requireBelievable();
+                    opened = new Opened(picture, reservation, bytes);
+                    return opened;
+                }
+            } finally {
+                if (opened == null && bytes != null) {
+                    NativeDecoders.free(bytes);
+                }
+                if (opened == null && reservation != null) {
+                    reservation.close();
+                }
             }
-            return use.apply(new Picture(format, contents.flip(), maxPixels));
         }
     }
 
-    private static MemorySegment allocate(Arena arena, long bytes) throws IOException {
-        try {
-            return arena.allocate(bytes);
-        } catch (OutOfMemoryError e) {
-            throw new IOException("its " + bytes + " bytes do not fit in memory; raise the heap, as with -Xmx8g", e);
+    /** Returns a failure of this source as users see it: starting with the file's path. */
+    public IOException explain(IOException failure) {
+        String cause = switch (failure) {
+            case NoSuchFileException _ -> "no such file";
+            case AccessDeniedException _ -> "permission denied";
+            default -> failure.getMessage();
+        };
+        return file == null || failure instanceof InterruptedIOException
+                ? failure
+                : new IOException(file + ": " + cause, failure);
+    }
+
+    private long size() throws IOException {
+        if (file == null) {
+            return Objects.requireNonNull(contents).length;
         }
+        BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+        if (!attributes.isRegularFile()) {
+            throw new IOException("is a folder, a pipe or a device; expected a regular file");
+        }
+        if (attributes.size() > MAX_BYTES) {
+            throw new IOException("has " + attributes.size() + " bytes; the limit is " + MAX_BYTES);
+        }
+        return attributes.size();
+    }
+
+    private ByteBuffer read(byte[] start, InputStream rest, ByteBuffer into) throws IOException {
+        if (contents != null) {
+            return into.put(contents).flip();
+        }
+        into.put(start);
+        byte[] piece = new byte[Math.min(PIECE_BYTES, into.remaining())];
+        for (int count = 1; count > 0; into.put(piece, 0, count)) {
+            count = rest.readNBytes(piece, 0, Math.min(piece.length, into.remaining()));
+        }
+        return into.flip();
     }
 }

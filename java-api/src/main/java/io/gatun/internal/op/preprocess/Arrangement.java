@@ -1,9 +1,10 @@
 package io.gatun.internal.op.preprocess;
 
 import io.gatun.DType;
+import io.gatun.internal.geometry.Size;
 import io.gatun.internal.op.resize.Pictures;
+import io.gatun.internal.op.resize.fixed.Target;
 import io.gatun.internal.plan.Layout;
-import io.gatun.ops.Preprocess.Size;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,7 @@ public record Arrangement(
 
         long countIn(Size frame) {
             if (frame.height() % block() != 0 || frame.width() % block() != 0) {
-                throw new IllegalArgumentException("cannot cut a frame of " + frame.height() + "x" + frame.width()
+                throw new IllegalArgumentException("cannot cut a frame of " + frame
                         + " into patches: expected multiples of " + block() + ", which SizeRule.multipleOf gives");
             }
             return frame.height() / size * (frame.width() / size);
@@ -48,7 +49,7 @@ public record Arrangement(
     }
 
     /** Returns the shape for some frames, each {@code copies} times. */
-    long[] shape(List<Size> frames, long copies) {
+    public long[] shape(List<Size> frames, long copies) {
         if (patches != null) {
             long count = 0;
             for (Size frame : frames) {
@@ -60,9 +61,9 @@ public record Arrangement(
         for (int index = 1; index < frames.size(); index++) {
             Size other = frames.get(index);
             if (!other.equals(frame)) {
-                throw new IllegalArgumentException("preprocess resizes picture 0 to " + frame.height() + "x"
-                        + frame.width() + " and picture " + index + " to " + other.height() + "x" + other.width()
-                        + ", which make no batch: give the recipe a frame or frameLargest, or preprocess them apart");
+                throw new IllegalArgumentException(
+                        "preprocess resizes picture 0 to " + frame + " and picture " + index + " to " + other
+                                + ", which make no batch: give the recipe a frame or frameLargest, or preprocess them apart");
             }
         }
         long pictures = frames.size() * copies;

@@ -1,32 +1,35 @@
 package io.gatun.internal.op.preprocess;
 
-import static io.gatun.internal.op.preprocess.Arrangement.COLOURS;
-
+import io.gatun.DType;
+import io.gatun.internal.geometry.Cut;
+import io.gatun.internal.geometry.Extent;
+import io.gatun.internal.geometry.Recipe;
+import io.gatun.internal.geometry.Size;
+import io.gatun.internal.op.resize.Pictures;
+import io.gatun.internal.op.resize.Preset;
+import io.gatun.internal.op.resize.fixed.AxisTaps;
+import io.gatun.internal.op.resize.fixed.FixedLaunches;
+import io.gatun.internal.op.resize.fixed.Input;
+import io.gatun.internal.plan.Checks;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Planner;
-import io.gatun.ops.Preprocess.Size;
-import io.gatun.ops.Resize;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans a preprocess of a list of pictures, or of one batch.
+ * Plans a preprocess of a list of whole pictures, or of one batch, as the cuts that its recipe gives.
  *
  * @param video null unless the pictures are video frames
- * @param wholes empty, or the sizes of the pictures of which the inputs are only the regions that are read
  */
 public record PreprocessPlanner(
-        @Nullable VideoFormat video,
-        Framing framing,
-        Resize.Method filter,
-        Colouring colouring,
-        Arrangement arrangement,
-        List<Size> wholes)
+        @Nullable VideoFormat video, Recipe recipe, Preset filter, Colouring colouring, Arrangement arrangement)
         implements Planner, Serializable {
+
     public PreprocessPlanner {
         if (!AxisTaps.supports(filter)) {
             throw new IllegalArgumentException("preprocess's filter is " + filter
@@ -35,31 +38,23 @@ public record PreprocessPlanner(
     }
 
     public PreprocessPlanner with(VideoFormat changed) {
-        return new PreprocessPlanner(changed, framing, filter, colouring, arrangement, wholes);
+        return new PreprocessPlanner(changed, recipe, filter, colouring, arrangement);
     }
 
-    public PreprocessPlanner with(Framing changed) {
-        return new PreprocessPlanner(video, changed, filter, colouring, arrangement, wholes);
+    public PreprocessPlanner with(Recipe changed) {
+        return new PreprocessPlanner(video, changed, filter, colouring, arrangement);
     }
 
-    public PreprocessPlanner with(Resize.Method changed) {
-        return new PreprocessPlanner(video, framing, changed, colouring, arrangement, wholes);
+    public PreprocessPlanner with(Preset changed) {
+        return new PreprocessPlanner(video, recipe, changed, colouring, arrangement);
     }
 
     public PreprocessPlanner with(Colouring changed) {
-        return new PreprocessPlanner(video, framing, filter, changed, arrangement, wholes);
+        return new PreprocessPlanner(video, recipe, filter, changed, arrangement);
     }
 
     public PreprocessPlanner with(Arrangement changed) {
-        return new PreprocessPlanner(video, framing, filter, colouring, changed, wholes);
-    }
-
-    /** Returns the planner for the regions of pictures {@code from} up to {@code to} of a batch. */
-    public PreprocessPlanner forRegions(List<Size> batch, int from, int to) {
-        Size frame = framing.multiple() > 0 ? framing.place(batch).getFirst().frame() : null;
-        Framing pinned = frame == null ? framing : framing.withFrame(frame.height(), frame.width());
-        return new PreprocessPlanner(
-                video, pinned, filter, colouring, arrangement, List.copyOf(batch.subList(from, to)));
+        return new PreprocessPlanner(video, recipe, filter, colouring, changed);
     }
 
     @Override
@@ -69,66 +64,96 @@ public record PreprocessPlanner(
 
     @Override
     public Layout result(List<Layout> inputs) {
-        if (inputs.isEmpty()) {
-            throw new IllegalArgumentException("preprocess got no pictures; expected 1 or more");
-        }
         List<Input> pictures = pictures(inputs);
         return Layout.dense(
-                arrangement.type(), shape(sizes(pictures), pictures.getFirst().count()));
+                arrangement.type(),
+                of(cuts(sizes(pictures))).shape(pictures.getFirst().count()));
     }
 
     /** Returns the shape for any pictures. */
     public long[] shape(long pictures) {
-        Size frame = framing.constantFrame();
+        Size frame = recipe.constantFrame();
         if (frame == null) {
-            throw new IllegalArgumentException("the shape of a preprocess to " + framing
+            throw new IllegalArgumentException("the shape of a preprocess to " + recipe
                     + " depends on the pictures: pass shape a list of their sizes");
         }
         return arrangement.shape(List.of(frame), pictures);
     }
 
-    /** Returns the shape for some pictures, each {@code copies} times. */
-    public long[] shape(List<Size> pictures, long copies) {
+    /** Returns the cuts of each picture of a batch, and refuses those past the limits. */
+    public List<List<Cut>> cuts(List<Size> pictures) {
         if (pictures.isEmpty()) {
             throw new IllegalArgumentException("preprocess got no pictures; expected 1 or more");
         }
-        List<Size> frames = new ArrayList<>();
-        for (Extent.Pair placed : place(pictures)) {
-            frames.add(placed.frame());
-        }
-        return arrangement.shape(frames, copies);
-    }
-
-    /** Places a batch's pictures, and refuses those past the limits. */
-    public List<Extent.Pair> place(List<Size> pictures) {
-        List<Extent.Pair> placed = framing.place(pictures);
-        for (int index = 0; index < placed.size(); index++) {
-            Extent.Pair pair = placed.get(index);
-            for (Extent extent : List.of(pair.rows(), pair.columns())) {
-                long side = Math.max(extent.resized(), extent.frame());
-                if (side > Integer.MAX_VALUE) {
-                    throw new IllegalArgumentException("preprocess's picture " + index + " is "
-                            + pair.rows().source() + "x" + pair.columns().source()
-                            + ", which would be resized to a side of " + side + "; the limit is " + Integer.MAX_VALUE);
+        List<List<Cut>> cuts = recipe.cuts(pictures, filter.filter.radius);
+        for (int index = 0; index < cuts.size(); index++) {
+            for (Cut cut : cuts.get(index)) {
+                for (Extent extent : List.of(cut.rows(), cut.columns())) {
+                    long side = Math.max(extent.resized(), extent.frame());
+                    if (side > Integer.MAX_VALUE) {
+                        throw new IllegalArgumentException("preprocess's picture " + index + " is "
+                                + pictures.get(index) + ", which would be resized to a side of " + side
+                                + "; the limit is " + Integer.MAX_VALUE);
+                    }
+                    AxisTaps.requireFits(filter, extent);
                 }
-                AxisTaps.requireFits(filter, extent);
             }
         }
-        return placed;
+        return cuts;
+    }
+
+    /** Returns the planner of some pictures' cuts. */
+    public CutPlanner of(List<List<Cut>> cuts) {
+        List<Cut> all = new ArrayList<>();
+        for (List<Cut> ofOne : cuts) {
+            all.addAll(ofOne);
+        }
+        return new CutPlanner(all, filter, colouring, arrangement);
+    }
+
+    @Override
+    public void plan(List<Layout> inputs, Layout out, Limits limits, Plan.Builder plan) {
+        List<Input> pictures = pictures(inputs);
+        List<List<Cut>> cuts = cuts(sizes(pictures));
+        List<Input> ofEachCut = new ArrayList<>();
+        for (int index = 0; index < pictures.size(); index++) {
+            ofEachCut.addAll(Collections.nCopies(cuts.get(index).size(), pictures.get(index)));
+        }
+        CutPlanner planner = of(cuts);
+        FixedLaunches launches = planner.launches(video, limits);
+        planner.add(launches, ofEachCut, video == null && colouring.fromBgr(), out);
+        launches.addTo(plan, inputs.size(), out.type(), colouring.table(out.type()));
+        plan.allowJoinedInputs();
     }
 
     private List<Input> pictures(List<Layout> inputs) {
-        return video == null ? Input.ofPictures(inputs) : video.inputs(inputs);
+        return video == null || inputs.isEmpty() ? ofPictures(inputs) : video.inputs(inputs);
     }
 
-    private List<Size> sizes(List<Input> pictures) {
-        if (!wholes.isEmpty()) {
-            if (pictures.size() != wholes.size() || video != null) {
-                throw new IllegalArgumentException("preprocess got " + pictures.size()
-                        + " inputs; expected the regions of " + wholes.size() + " HWC pictures");
+    /** Checks HWC pictures or one NHWC batch, and returns them without their alpha. */
+    private static List<Input> ofPictures(List<Layout> operands) {
+        boolean batch = operands.size() == 1 && operands.getFirst().rank() == 4;
+        int rank = batch ? 4 : 3;
+        List<Input> inputs = new ArrayList<>();
+        for (Layout in : operands) {
+            String role = batch ? "preprocess's batch" : "preprocess's picture " + inputs.size();
+            Checks.requireType(role, in, List.of(DType.U8));
+            if (in.rank() != rank || in.size(rank - 1) < 1 || in.size(rank - 1) > 4) {
+                throw new IllegalArgumentException(
+                        role + " is " + in + "; expected HWC pictures or one NHWC batch, with 1 to 4 channels");
             }
-            return wholes;
+            if (in.size(rank - 3) == 0 || in.size(rank - 2) == 0) {
+                throw new IllegalArgumentException(role + " is " + in + "; expected a height and width of 1 or more");
+            }
+            Pictures all = Pictures.of(in, true);
+            int colours = all.channels().size() < Arrangement.COLOURS ? 1 : Arrangement.COLOURS;
+            Pictures.Axis channels = new Pictures.Axis(colours, all.channels().stride());
+            inputs.add(Input.of(inputs.size(), 0, new Pictures(all.batch(), channels, all.rows(), all.columns())));
         }
+        return inputs;
+    }
+
+    private static List<Size> sizes(List<Input> pictures) {
         List<Size> sizes = new ArrayList<>();
         for (Input picture : pictures) {
             sizes.add(picture.size());
@@ -136,38 +161,10 @@ public record PreprocessPlanner(
         return sizes;
     }
 
-    @Override
-    public void plan(List<Layout> inputs, Layout out, Limits limits, Plan.Builder plan) {
-        List<Input> pictures = pictures(inputs);
-        List<Extent.Pair> placed = place(sizes(pictures));
-        // Every filter copies a picture that keeps its size, and this one takes a single launch.
-        boolean copies = placed.stream().allMatch(Extent.Pair::keepsSize);
-        FixedLaunches launches = new FixedLaunches(copies ? Resize.Method.OPENCV_LINEAR : filter, video, limits);
-        long offset = 0;
-        for (int index = 0; index < pictures.size(); index++) {
-            Extent.Pair extents = placed.get(index);
-            Input picture = wholes.isEmpty() ? pictures.get(index) : launches.around(pictures.get(index), extents);
-            Target target = arrangement.target(out, offset, extents.frame());
-            launches.add(picture, target, extents, picks(picture.channels().size()));
-            offset += target.picture();
-        }
-        launches.addTo(plan, inputs.size(), out.type(), colouring.table(out.type()));
-        plan.allowJoinedInputs();
-    }
-
-    private int[] picks(long channels) {
-        if (channels < COLOURS) {
-            return new int[] {0, 0, 0};
-        }
-        boolean fromBgr = video == null && colouring.fromBgr();
-        return fromBgr == colouring.toBgr() ? new int[] {0, 1, 2} : new int[] {2, 1, 0};
-    }
-
     /** The same in every JVM, as an enum's own is not. */
     @Override
     public int hashCode() {
-        Sizing sizing = framing.sizing();
-        return 31 * (31 * filter.name().hashCode() + Long.hashCode(sizing.first() + 31 * sizing.second()))
-                + wholes.hashCode();
+        return 31 * filter.name().hashCode()
+                + Long.hashCode(recipe.sizing().first() + 31 * recipe.sizing().second());
     }
 }

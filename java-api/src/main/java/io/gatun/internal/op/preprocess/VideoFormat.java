@@ -1,17 +1,18 @@
 package io.gatun.internal.op.preprocess;
 
 import io.gatun.DType;
-import io.gatun.internal.op.preprocess.Input.Plane;
+import io.gatun.internal.geometry.Size;
 import io.gatun.internal.op.resize.Pictures;
+import io.gatun.internal.op.resize.fixed.FixedLaunches;
+import io.gatun.internal.op.resize.fixed.Input;
+import io.gatun.internal.op.resize.fixed.Input.Plane;
 import io.gatun.internal.plan.Checks;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Struct;
-import io.gatun.ops.Preprocess.Size;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Where the samples of video frames lie in a preprocess's operands, and the colours that they stand for. */
 public record VideoFormat(Order order, boolean planes, boolean bt709, boolean fullRange) implements Serializable {
@@ -111,15 +112,8 @@ public record VideoFormat(Order order, boolean planes, boolean bt709, boolean fu
                 List.of(y, u, v), luma.rank() == 3 ? luma.size(0) : 1, size, new Pictures.Axis(Arrangement.COLOURS, 0));
     }
 
-    /** Returns the kernels' matrix for a format, or the one that marks a picture that has none. */
-    static Struct matrix(@Nullable VideoFormat format) {
-        double[] factors = format == null ? new double[5] : format.factors();
-        Struct matrix = new Struct("YuvMatrix").put("black", format == null || format.fullRange ? 0 : 16);
-        List<String> names = List.of("luma", "red_v", "green_u", "green_v", "blue_u");
-        for (int i = 0; i < factors.length; i++) {
-            matrix.put(names.get(i), Math.round(factors[i] * (1 << 20)));
-        }
-        return matrix;
+    Struct matrix() {
+        return FixedLaunches.yuvMatrix(fullRange ? 0 : 16, factors());
     }
 
     private double[] factors() {

@@ -1,4 +1,4 @@
-/** Plans the kernels in {@code kernels/preprocess}, which resize bytes in fixed point. */
+/** Plans a model's input from cuts of pictures, on the fixed-point resize. */
 @NullMarked
 package io.gatun.internal.op.preprocess;
 

@@ -8,7 +8,6 @@ import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Planner;
-import io.gatun.ops.Resize;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -67,7 +66,7 @@ public record ArgmaxPlanner(ResizePlanner resize, DType type) implements Planner
             KernelTensor scratch = KernelTensor.scratch(plan, resized);
             new ResizeLaunch(resize.parameters(logits, scratch), limits, plan).add();
             ResizeAxis same = ResizeAxis.BY_SCALE.withScale(1);
-            sums = resize.with(Sampling.of(Resize.Method.NEAREST), same, same).parameters(scratch, scratch);
+            sums = resize.with(Sampling.of(Preset.NEAREST), same, same).parameters(scratch, scratch);
         }
         Pictures masks = Pictures.of(out, false);
         // A batch of masks has no channels, so its first axis is read as those.

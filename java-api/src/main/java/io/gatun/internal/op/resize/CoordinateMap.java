@@ -1,7 +1,6 @@
 package io.gatun.internal.op.resize;
 
-import io.gatun.ops.Resize.Coordinates;
-import io.gatun.ops.Resize.Method;
+import io.gatun.internal.op.resize.Sampling.Coordinates;
 
 /** The input position that each output index reads on one axis. Where sizes alone decide it, it is an exact fraction. */
 final class CoordinateMap {
@@ -56,7 +55,7 @@ final class CoordinateMap {
         if (sampling.library() == Sampling.Library.TORCH) {
             // PyTorch works in float, which moves some indices that fall exactly on a boundary.
             float step = scaled ? (float) (1 / axis.scale()) : (float) inputs / (float) outputs;
-            return (long) (((float) i + (sampling.method() == Method.TORCH_NEAREST ? 0 : 0.5f)) * step);
+            return (long) (((float) i + (sampling.method() == Preset.TORCH_NEAREST ? 0 : 0.5f)) * step);
         }
         Position x = position(i);
         boolean up = switch (sampling.rounding()) {

@@ -9,7 +9,7 @@ public enum Filter {
     CUBIC(2),
     LANCZOS(3);
 
-    final double radius;
+    public final double radius;
 
     Filter(double radius) {
         this.radius = radius;

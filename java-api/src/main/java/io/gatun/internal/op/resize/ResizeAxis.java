@@ -3,7 +3,7 @@ package io.gatun.internal.op.resize;
 import java.io.Serializable;
 
 /**
- * What a {@link Resize} asks of one axis.
+ * What a resize asks of one axis.
  *
  * @param size the output's length, or -1 where it follows from the scale
  * @param scale the scale in the coordinate map, or NaN where it follows from the size

@@ -7,7 +7,6 @@ import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Planner;
-import io.gatun.ops.Resize;
 import java.io.Serializable;
 import java.util.List;
 
@@ -106,7 +105,7 @@ public record ResizePlanner(
         boolean copies = sampling.library() != Sampling.Library.ONNX
                 && from.rows().size() == to.rows().size()
                 && from.columns().size() == to.columns().size();
-        Sampling used = copies ? Sampling.of(Resize.Method.NEAREST) : sampling;
+        Sampling used = copies ? Sampling.of(Preset.NEAREST) : sampling;
         ResizeAxis same = ResizeAxis.BY_SCALE.withScale(1);
         return List.of(
                 Taps.of(

@@ -1,13 +1,10 @@
 package io.gatun.internal.op.resize;
 
-import io.gatun.ops.Resize.Coordinates;
-import io.gatun.ops.Resize.Method;
-import io.gatun.ops.Resize.Rounding;
 import java.io.Serializable;
 
-/** A resize method with its switches: what each preset means, and which switches each method takes. */
+/** A resize method with its switches, and which switches each method takes. */
 public record Sampling(
-        Method method,
+        Preset method,
         Coordinates coordinates,
         Rounding rounding,
         double coefficient,
@@ -15,6 +12,22 @@ public record Sampling(
         boolean excludeOutside)
         implements Serializable {
     private static final double MAX_COEFFICIENT = 3;
+
+    /** This and the next have the names of the API's. */
+    public enum Coordinates {
+        HALF_PIXEL,
+        PYTORCH_HALF_PIXEL,
+        HALF_PIXEL_SYMMETRIC,
+        ALIGN_CORNERS,
+        ASYMMETRIC
+    }
+
+    public enum Rounding {
+        ROUND_PREFER_FLOOR,
+        ROUND_PREFER_CEIL,
+        FLOOR,
+        CEIL
+    }
 
     /** Whose rules a method follows. */
     public enum Library {
@@ -38,43 +51,24 @@ public record Sampling(
         }
     }
 
-    public static Sampling of(Method method) {
-        boolean smooth = method == Method.TORCH_BILINEAR_ANTIALIAS
-                || method == Method.TORCH_BICUBIC_ANTIALIAS
-                || libraryOf(method).isLikePillow();
+    public static Sampling of(Preset method) {
+        boolean smooth = method == Preset.TORCH_BILINEAR_ANTIALIAS
+                || method == Preset.TORCH_BICUBIC_ANTIALIAS
+                || method.library.isLikePillow();
         return new Sampling(
                 method, Coordinates.HALF_PIXEL, Rounding.ROUND_PREFER_FLOOR, smooth ? -0.5 : -0.75, smooth, smooth);
     }
 
-    private static Library libraryOf(Method method) {
-        return switch (method) {
-            case NEAREST, LINEAR, CUBIC -> Library.ONNX;
-            case TORCH_NEAREST, TORCH_NEAREST_EXACT, TORCH_BILINEAR, TORCH_BICUBIC -> Library.TORCH;
-            case TORCH_BILINEAR_ANTIALIAS, TORCH_BICUBIC_ANTIALIAS -> Library.TORCH;
-            case OPENCV_LINEAR, OPENCV_CUBIC -> Library.OPENCV;
-            case PILLOW_NEAREST, PILLOW_BOX, PILLOW_BILINEAR, PILLOW_BICUBIC, PILLOW_LANCZOS -> Library.PILLOW;
-            case TORCHVISION_BILINEAR, TORCHVISION_BICUBIC, TORCHVISION_LANCZOS -> Library.TORCHVISION;
-        };
-    }
-
     public Library library() {
-        return libraryOf(method);
+        return method.library;
     }
 
     public Filter filter() {
-        return switch (method) {
-            case NEAREST, TORCH_NEAREST, TORCH_NEAREST_EXACT, PILLOW_NEAREST -> Filter.NEAREST;
-            case PILLOW_BOX -> Filter.BOX;
-            case LINEAR, TORCH_BILINEAR, TORCH_BILINEAR_ANTIALIAS, OPENCV_LINEAR, PILLOW_BILINEAR -> Filter.LINEAR;
-            case CUBIC, TORCH_BICUBIC, TORCH_BICUBIC_ANTIALIAS, OPENCV_CUBIC, PILLOW_BICUBIC -> Filter.CUBIC;
-            case TORCHVISION_BILINEAR -> Filter.LINEAR;
-            case TORCHVISION_BICUBIC -> Filter.CUBIC;
-            case PILLOW_LANCZOS, TORCHVISION_LANCZOS -> Filter.LANCZOS;
-        };
+        return method.filter;
     }
 
     public Sampling withCoordinates(Coordinates mode) {
-        boolean torchHasIt = (method == Method.TORCH_BILINEAR || method == Method.TORCH_BICUBIC)
+        boolean torchHasIt = (method == Preset.TORCH_BILINEAR || method == Preset.TORCH_BICUBIC)
                 && (mode == Coordinates.ALIGN_CORNERS || mode == Coordinates.HALF_PIXEL);
         if (!torchHasIt) {
             requirePlain("coordinates(" + mode + ")");
@@ -83,12 +77,12 @@ public record Sampling(
     }
 
     public Sampling withRounding(Rounding rule) {
-        require(method == Method.NEAREST, "rounding", "NEAREST");
+        require(method == Preset.NEAREST, "rounding", "NEAREST");
         return new Sampling(method, coordinates, rule, coefficient, antialias, excludeOutside);
     }
 
     public Sampling withCoefficient(double a) {
-        require(method == Method.CUBIC, "cubicCoefficient", "CUBIC");
+        require(method == Preset.CUBIC, "cubicCoefficient", "CUBIC");
         if (!(Math.abs(a) <= MAX_COEFFICIENT)) {
             throw new IllegalArgumentException(
                     "the cubic coefficient is " + a + "; expected " + -MAX_COEFFICIENT + " to " + MAX_COEFFICIENT);

@@ -148,7 +148,9 @@ public final class Taps {
         }
         double widening = Math.max(ratio, 1);
         double reach = sampling.filter().radius * widening;
-        return build(inputs, count, widest(sampling, reach), (output, weights) -> {
+        // No window is padded past the last one's end, so a crop needs no pixel beyond those that it weighs.
+        long needed = Math.min((long) ((from + count - 0.5) * ratio + reach + 0.5), inputs);
+        return build(needed, count, widest(sampling, reach), (output, weights) -> {
             double centre = (from + output + 0.5) * ratio;
             long start = Math.max((long) (centre - reach + 0.5), 0);
             long end = Math.min((long) (centre + reach + 0.5), inputs);

@@ -1,0 +1,36 @@
+package io.gatun.internal.picture.codec;
+
+import java.io.IOException;
+
+/**
+ * A file whose header has been read. Readers may read past a buffer's end without looking: that is reported
+ * as a file that ends early.
+ */
+public interface FormatReader {
+    /** Enough for some rows of deep samples, or for a strip of JPEG blocks. */
+    long ROW_BYTES_PER_PIXEL = 256;
+
+    long TABLE_BYTES = 256 << 10;
+
+    /** The stored width, before any turning. */
+    int width();
+
+    int height();
+
+    default Orientation orientation() {
+        return Orientation.UPRIGHT;
+    }
+
+    /** The size below which a huge picture is not believed. Deflate and LZW cannot reach this ratio. */
+    default long fewestBytes() {
+        return (long) width() * height() / 10_000;
+    }
+
+    /** No less than the memory that painting takes, apart from the canvas, the file and one copy of it. */
+    default long workingBytes() {
+        return ROW_BYTES_PER_PIXEL * width() + TABLE_BYTES;
+    }
+
+    /** Paints the wanted pixels, and throws if the data of any pixel is missing, wanted or not. */
+    void paint(Canvas canvas) throws IOException;
+}

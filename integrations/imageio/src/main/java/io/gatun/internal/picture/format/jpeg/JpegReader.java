@@ -1,0 +1,98 @@
+package io.gatun.internal.picture.format.jpeg;
+
+import static io.gatun.internal.picture.codec.Bytes.u16;
+import static io.gatun.internal.picture.codec.Bytes.u8;
+
+import io.gatun.bindings.decoders.decoders_h;
+import io.gatun.internal.picture.codec.Bytes;
+import io.gatun.internal.picture.codec.Canvas;
+import io.gatun.internal.picture.codec.Codec;
+import io.gatun.internal.picture.codec.FormatReader;
+import io.gatun.internal.picture.codec.NativeDecoders;
+import io.gatun.internal.picture.codec.Orientation;
+import io.gatun.internal.picture.codec.OrientationNotes;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+
+/** Finds a JPEG file's size and orientation, and leaves the rest to libjpeg-turbo. */
+public record JpegReader(ByteBuffer file, ByteBuffer frame, Orientation orientation, boolean inOneScan)
+        implements FormatReader {
+    public static final Codec CODEC = new Codec("JPEG", "\\xff\\xd8", JpegReader::open);
+
+    public static final int START_OF_SCAN = 0xda;
+    private static final int METADATA = 0xe1;
+    private static final String XMP_PREFIX = "http://ns.adobe.com/xap/1.0/\0";
+
+    static JpegReader open(ByteBuffer file) throws IOException {
+        OrientationNotes notes = new OrientationNotes();
+        ByteBuffer frame = null;
+        boolean progressive = false;
+        int at = 2;
+        while (u16(file, at) != (0xff00 | START_OF_SCAN)) {
+            int marker = u8(file, at + 1);
+            if (u8(file, at) != 0xff || !hasSegment(marker)) {
+                at++;
+                continue;
+            }
+            ByteBuffer segment = Bytes.part(file, at + 4, Math.max(u16(file, at + 2) - 2, 0));
+            if (startsFrame(marker)) {
+                frame = segment;
+                progressive = (marker & 3) == 2;
+            } else if (marker == METADATA && Bytes.has(segment, 0, OrientationNotes.EXIF_PREFIX)) {
+                notes.exif(segment);
+            } else if (marker == METADATA && Bytes.has(segment, 0, XMP_PREFIX)) {
+                notes.xmp(segment);
+            }
+            at += 4 + segment.limit();
+        }
+        if (frame == null) {
+            throw new IOException("there is no frame header before the pixel data");
+        }
+        return new JpegReader(
+                file,
+                Bytes.part(frame, 0, 6 + 3L * u8(frame, 5)),
+                notes.orientation(),
+                !progressive && u8(file, at + 4) == u8(frame, 5));
+    }
+
+    @Override
+    public int width() {
+        return u16(frame, 3);
+    }
+
+    @Override
+    public int height() {
+        return u16(frame, 1);
+    }
+
+    /** The others are padding, stray bytes, or markers that stand alone. */
+    public static boolean hasSegment(int marker) {
+        return marker >= 0xc0 && marker != 0xff && (marker < 0xd0 || marker > 0xd9);
+    }
+
+    /** Two kinds of table lie among these numbers. */
+    public static boolean startsFrame(int marker) {
+        return (marker <= 0xcf && marker != 0xc4 && marker != 0xcc) || marker == 0xf7;
+    }
+
+    /** Over several scans, libjpeg keeps two bytes for every sample. */
+    @Override
+    public long workingBytes() {
+        int across = 1;
+        int down = 1;
+        int blocks = 0;
+        for (int at = 7; at < frame.limit(); at += 3) {
+            across = Math.max(across, u8(frame, at) >> 4);
+            down = Math.max(down, u8(frame, at) & 15);
+            blocks += (u8(frame, at) >> 4) * (u8(frame, at) & 15);
+        }
+        long units = (long) Math.ceilDiv(width(), 8 * across) * Math.ceilDiv(height(), 8 * down);
+        return FormatReader.super.workingBytes() + (inOneScan ? 0 : units * blocks * 64 * Short.BYTES);
+    }
+
+    @Override
+    public void paint(Canvas canvas) throws IOException {
+        NativeDecoders.jpeg(MemorySegment.ofBuffer(file), decoders_h.GATUN_JPEG_AS_MARKED(), canvas);
+    }
+}

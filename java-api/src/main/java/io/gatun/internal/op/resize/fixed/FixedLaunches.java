@@ -1,0 +1,215 @@
+package io.gatun.internal.op.resize.fixed;
+
+import io.gatun.DType;
+import io.gatun.internal.geometry.Cut;
+import io.gatun.internal.geometry.Extent;
+import io.gatun.internal.geometry.Rectangle;
+import io.gatun.internal.op.resize.Preset;
+import io.gatun.internal.op.resize.Sampling;
+import io.gatun.internal.op.resize.fixed.Input.Plane;
+import io.gatun.internal.plan.Argument;
+import io.gatun.internal.plan.Limits;
+import io.gatun.internal.plan.Plan;
+import io.gatun.internal.plan.Range;
+import io.gatun.internal.plan.Struct;
+import io.gatun.internal.plan.Tables;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the jobs of {@code job.cl}, in the order of their operands, and adds the launches that do them all. */
+public final class FixedLaunches {
+    /** The tensors that a launch takes as arguments, within the 1024 bytes of parameters that every device allows. */
+    public static final int SOURCES = 32;
+
+    /** Pillow shrinks the height first in a picture more than this many times as tall as wide. */
+    private static final int TALL = 100;
+
+    /** The jobs that one launch takes. Each batch uses the same scratch memory. */
+    private static final class JobBatch {
+        final int firstOperand;
+        final Tiling.Packing packing;
+        final List<Struct> jobs = new ArrayList<>();
+        int operands;
+        long acrossGroups;
+        long downGroups;
+        long rowElements;
+
+        JobBatch(int firstOperand, Tiling.Packing packing) {
+            this.firstOperand = firstOperand;
+            this.packing = packing;
+        }
+    }
+
+    private final boolean blends;
+    private final boolean turnsTallPictures;
+    private final Struct matrix;
+    private final Tiling tiling;
+    private final AxisTables tables;
+    private final List<JobBatch> batches = new ArrayList<>();
+
+    /** The batches that take more jobs, whose operands count from {@link #firstOperand}. */
+    private final Map<Tiling.Packing, JobBatch> open = new HashMap<>();
+
+    private int firstOperand;
+    private long scratchElements;
+
+    /** Takes the {@code YuvMatrix} of video frames, or null for pictures. */
+    public FixedLaunches(Preset method, @Nullable Struct video, Limits limits) {
+        blends = method == Preset.OPENCV_LINEAR;
+        turnsTallPictures = method.library == Sampling.Library.PILLOW;
+        matrix = video == null ? yuvMatrix(0, new double[5]) : video;
+        tiling = Tiling.of(limits, video != null);
+        tables = new AxisTables(method, limits.cooperative(), video != null);
+    }
+
+    /** Takes the level of black, and the factors of Y, of V in red, of U and V in green, and of U in blue. */
+    public static Struct yuvMatrix(int black, double[] factors) {
+        Struct matrix = new Struct("YuvMatrix").put("black", black);
+        List<String> names = List.of("luma", "red_v", "green_u", "green_v", "blue_u");
+        for (int i = 0; i < factors.length; i++) {
+            matrix.put(names.get(i), Math.round(factors[i] * (1 << 20)));
+        }
+        return matrix;
+    }
+
+    /** Returns the pixels that a cut's weights reach. */
+    public Rectangle weighed(Cut cut) {
+        AxisTables.Entry rows = tables.of(cut.rows());
+        AxisTables.Entry columns = tables.of(cut.columns());
+        return Rectangle.at(rows.lowest(), columns.lowest(), rows.inputs(), columns.inputs());
+    }
+
+    /**
+     * Adds a job on up to 4 channels.
+     *
+     * @param picks for each channel of {@code out}, the channel of {@code in} that it takes
+     */
+    public void add(Input in, Target out, Extent rows, Extent columns, int... picks) {
+        boolean turned = turnsTallPictures && rows.source() > TALL * columns.source() && rows.resized() < rows.source();
+        Target to = turned ? out.transposed() : out;
+        AxisTables.Entry across = tables.of(turned ? rows : columns);
+        AxisTables.Entry down = tables.of(turned ? columns : rows);
+
+        Plane first = turned ? in.planes().getFirst().transposed() : in.planes().getFirst();
+        long span = (down.inputs() - 1L) * first.row()
+                + (across.inputs() - 1L) * first.column()
+                + in.channels().reach()
+                + 1;
+        JobBatch batch = batchFor(in, blends ? Tiling.Packing.ANY : tiling.packing(in, first, span));
+
+        List<Struct> planes = new ArrayList<>();
+        for (Plane stored : in.planes()) {
+            Plane plane = turned ? stored.transposed() : stored;
+            long skipped = down.lowest() * plane.row() + across.lowest() * plane.column();
+            planes.add(struct(plane.movedBy(planes.isEmpty() ? skipped : skipped / 2), batch));
+        }
+        long groupsAcross = tiling.groupsAcross(down.inputs(), across.extent());
+        long groupsDown = tiling.groupsDown(down.extent(), across.extent());
+        long rowStride = tiling.rowStride(across.extent(), in.channels().size());
+        long rowElements = tiling.rows(down.inputs()) * rowStride;
+        batch.jobs.add(new Struct("Job")
+                .put(
+                        "passes",
+                        List.of(across.pass(batch.acrossGroups, groupsAcross), down.pass(batch.downGroups, groupsDown)))
+                .put("planes", List.of(planes.getFirst(), planes.get(planes.size() / 2), planes.getLast()))
+                .put("matrix", matrix)
+                .put("in_channel", in.channels().stride())
+                .put("channels", in.channels().size())
+                .put("span", span)
+                .put("rows_offset", batch.rowElements)
+                .put("rows_picture", rowElements)
+                .put("rows_stride", rowStride)
+                .put("out_offset", to.offset())
+                .put("out_picture", to.picture())
+                .put("out_rows", to.rows().struct())
+                .put("out_columns", to.columns().struct())
+                .put("repeats", to.repeats().size())
+                .put("out_repeat", to.repeats().stride())
+                .put("out_channel", to.channel())
+                .put("out_channels", picks.length)
+                .put("picks", shifts(picks)));
+        batch.acrossGroups += in.count() * groupsAcross;
+        batch.downGroups += in.count() * groupsDown;
+        batch.rowElements += in.count() * rowElements;
+        scratchElements = Math.max(scratchElements, batch.rowElements);
+    }
+
+    private JobBatch batchFor(Input in, Tiling.Packing packing) {
+        int last = in.planes().getLast().operand();
+        if (last - firstOperand >= SOURCES) {
+            firstOperand = in.planes().getFirst().operand();
+            open.clear();
+        }
+        JobBatch batch = open.get(packing);
+        if (batch == null) {
+            batch = new JobBatch(firstOperand, packing);
+            open.put(packing, batch);
+            batches.add(batch);
+        }
+        batch.operands = last - firstOperand + 1;
+        return batch;
+    }
+
+    private static Struct struct(Plane plane, JobBatch batch) {
+        return new Struct("InPlane")
+                .put("source", plane.operand() - batch.firstOperand)
+                .put("offset", plane.offset())
+                .put("picture", plane.picture())
+                .put("line", plane.row())
+                .put("pixel", plane.column());
+    }
+
+    private static long shifts(int[] picks) {
+        long shifts = 0;
+        for (int channel = 0; channel < picks.length; channel++) {
+            shifts |= ((long) Byte.SIZE * picks[channel]) << (Byte.SIZE * channel);
+        }
+        return shifts;
+    }
+
+    /**
+     * Adds the launches, whose output is the operand after the inputs.
+     *
+     * @param values the bits for each channel's 256 levels and its margin; a U8 output with no margins needs none
+     */
+    public void addTo(Plan.Builder plan, int inputs, DType outputType, int... values) {
+        List<Struct> jobs = new ArrayList<>();
+        for (JobBatch batch : batches) {
+            jobs.addAll(batch.jobs);
+        }
+        Argument jobTable = plan.table(jobs);
+        Argument weights = tables.addTo(plan);
+        List<Argument> output = List.of(
+                values.length == 0 ? jobTable : Tables.ints(plan, values.length, i -> values[i]),
+                Argument.Value.ofInt(outputType.byteSize()),
+                new Argument.Operand(inputs));
+        List<Argument> rows = blends ? List.of() : List.of(plan.scratch(scratchElements * tiling.elementBytes()));
+        int firstJob = 0;
+        for (JobBatch batch : batches) {
+            List<Argument> sources = new ArrayList<>();
+            for (int source = 0; source < SOURCES; source++) {
+                sources.add(new Argument.Operand(batch.firstOperand + Math.min(source, batch.operands - 1)));
+            }
+            List<Argument> work =
+                    List.of(jobTable, Argument.Value.ofInt(firstJob), Argument.Value.ofInt(batch.jobs.size()), weights);
+            firstJob += batch.jobs.size();
+            if (blends) {
+                launch(plan, batch, Tiling.BLEND, batch.downGroups, List.of(sources, work, output));
+            } else {
+                launch(plan, batch, Tiling.ACROSS, batch.acrossGroups, List.of(sources, work, rows));
+                launch(plan, batch, Tiling.DOWN, batch.downGroups, List.of(rows, work, output));
+            }
+        }
+    }
+
+    private void launch(Plan.Builder plan, JobBatch batch, String kernel, long groups, List<List<Argument>> parts) {
+        List<Argument> arguments = new ArrayList<>();
+        for (List<Argument> part : parts) {
+            arguments.addAll(part);
+        }
+        tiling.variant(kernel, batch.packing).launch(plan, Range.ofGroups(groups, tiling.groupSize(kernel)), arguments);
+    }
+}

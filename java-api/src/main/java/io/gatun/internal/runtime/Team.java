@@ -1,0 +1,107 @@
+package io.gatun.internal.runtime;
+
+import io.gatun.internal.driver.Host;
+import java.io.InterruptedIOException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A caller and its helpers, working through some tasks. A helper joins only for a core that has no other work of Gatun's,
+ * and leaves between two tasks when more callers come.
+ */
+final class Team {
+    private final Executor helpers;
+    private final int threads;
+    private final int tasks;
+    private final LongCall.Task task;
+    private final AtomicInteger next = new AtomicInteger();
+    private final AtomicInteger members = new AtomicInteger(1);
+    private final AtomicInteger waking = new AtomicInteger();
+    private final Phaser finished = new Phaser(1);
+    private final AtomicReference<@Nullable Throwable> thrown = new AtomicReference<>();
+
+    Team(Executor helpers, int threads, int tasks, LongCall.Task task) {
+        this.helpers = helpers;
+        this.threads = threads;
+        this.tasks = tasks;
+        this.task = task;
+    }
+
+    /** {@code onInterrupt} tells the helpers of an interrupt that waiting for them hides. */
+    void run(Runnable onInterrupt) throws InterruptedIOException {
+        Host.occupyCores(1);
+        work(false);
+        try {
+            finished.awaitAdvanceInterruptibly(finished.arrive());
+        } catch (InterruptedException interrupted) {
+            onInterrupt.run();
+            finished.awaitAdvance(0);
+            Thread.currentThread().interrupt();
+        }
+        switch (thrown.get()) {
+            case InterruptedIOException interrupted -> throw interrupted;
+            case RuntimeException failure -> throw failure;
+            case Error failure -> throw failure;
+            case null, default -> {}
+        }
+    }
+
+    private void work(boolean isHelper) {
+        try {
+            for (int index = next.getAndIncrement(); index < tasks; index = next.getAndIncrement()) {
+                recruit();
+                if (!task.run(index)) {
+                    next.set(tasks);
+                }
+                if (isHelper && Host.occupyCores(0) > cores()) {
+                    break;
+                }
+            }
+        } catch (InterruptedIOException | RuntimeException | Error failure) {
+            thrown.compareAndSet(null, failure);
+            next.set(tasks);
+        } finally {
+            Host.occupyCores(-1);
+        }
+    }
+
+    /** Helpers recruit too, so that a large team starts in a few steps. */
+    private void recruit() {
+        while (members.get() < threads && next.get() + waking.get() < tasks && Host.occupyCores(0) < cores()) {
+            boolean full = members.incrementAndGet() > threads;
+            boolean busy = Host.occupyCores(1) > cores();
+            finished.register();
+            waking.incrementAndGet();
+            try {
+                if (!full && !busy) {
+                    helpers.execute(this::help);
+                    continue;
+                }
+            } catch (OutOfMemoryError noThread) {
+                // The system allows no more threads, and the tasks need none.
+            }
+            waking.decrementAndGet();
+            Host.occupyCores(-1);
+            leave();
+            return;
+        }
+    }
+
+    private void help() {
+        waking.decrementAndGet();
+        work(true);
+        leave();
+    }
+
+    private void leave() {
+        members.decrementAndGet();
+        finished.arriveAndDeregister();
+    }
+
+    private int cores() {
+        return Math.max(Host.CORES, threads);
+    }
+}
