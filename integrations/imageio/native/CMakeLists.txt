@@ -1,5 +1,10 @@
 cmake_minimum_required(VERSION 3.20)
 list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_SOURCE_DIR}/../../../cmake")
+# As in a release: with GCC, a JPEG takes a tenth longer on Intel's CPUs.
+if(CMAKE_HOST_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_TOOLCHAIN_FILE)
+  include(Clang)
+  set(CMAKE_C_COMPILER "${GATUN_CLANG}")
+endif()
 project(gatun_decoders LANGUAGES C)
 
 set(CMAKE_C_STANDARD 11)

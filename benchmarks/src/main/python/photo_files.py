@@ -19,7 +19,7 @@ MIXED_FILES = 1024
 def like_imagenet(random: np.random.Generator) -> tuple[int, int]:
     """Most of ImageNet has a longer side of 500; the rest runs from thumbnails to a few whole camera frames."""
     kind = random.random()
-    longer = 500 if kind < 0.7 else random.integers(100, 1000) if kind < 0.98 else random.integers(1000, 4000)
+    longer = 500 if kind < 0.7 else random.integers(100, 1000) if kind < 0.99 else random.integers(1000, 4000)
     shorter = longer * random.choice([0.75, 0.666, random.uniform(0.5, 1)])
     return (int(longer), int(shorter)) if random.random() < 0.75 else (int(shorter), int(longer))
 

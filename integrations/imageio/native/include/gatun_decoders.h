@@ -8,8 +8,9 @@
 #define GATUN_DECODER_MESSAGE_BYTES 256
 
 /* Where pixels go. The stream must have at least `width` columns and `height` rows, and the data of them all is
- * checked. Those from `left` and `top` up to `right` and `bottom` are wanted, and no other is written: the pixel (x, y)
- * goes to the three bytes at corner + (x - left) * pixel_step + (y - top) * row_step. */
+ * checked. Those from `left` and `top` up to `right` and `bottom` are wanted, and the pixel (x, y) goes to the three
+ * bytes at corner + (x - left) * pixel_step + (y - top) * row_step. No other is written, but for up to `spare` pixels
+ * on each side of a row, whose contents do not matter. */
 typedef struct gatun_canvas {
     uint8_t *corner;
     int64_t pixel_step;
@@ -20,6 +21,7 @@ typedef struct gatun_canvas {
     uint32_t top;
     uint32_t right;
     uint32_t bottom;
+    uint32_t spare;
 } gatun_canvas;
 
 /* What a JPEG stream's components are. A JPEG file's own markers say; in a TIFF file, the TIFF's tags do. */

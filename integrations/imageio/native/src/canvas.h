@@ -38,14 +38,14 @@ static inline rectangle with_margin(const gatun_canvas *canvas, uint32_t width, 
 }
 
 static inline uint8_t *pixel_at(const gatun_canvas *canvas, uint32_t x, uint32_t y) {
-    return canvas->corner + ((x - canvas->left) * canvas->pixel_step + (y - canvas->top) * canvas->row_step);
+    return canvas->corner + (((int64_t)x - canvas->left) * canvas->pixel_step + (y - canvas->top) * canvas->row_step);
 }
 
 /* Whether a library can write a part's rows straight into the canvas. */
 static inline bool takes_rows(const gatun_canvas *canvas, rectangle part) {
     return canvas->pixel_step == RGB_BYTES && canvas->row_step >= (int64_t)(part.right - part.left) * RGB_BYTES &&
-           part.left >= canvas->left && part.top >= canvas->top && part.right <= canvas->right &&
-           part.bottom <= canvas->bottom;
+           part.left + canvas->spare >= canvas->left && part.top >= canvas->top &&
+           part.right <= canvas->right + canvas->spare && part.bottom <= canvas->bottom;
 }
 
 /* Copies the wanted pixels of a part, whose rows are `stride` bytes apart. A picture that lies on its side is written

@@ -1,5 +1,5 @@
 /* The time is saved by having no branch that depends on the data, but for a block's end: the stuffed bytes are removed
- * beforehand, and one look-up gives both a code's length and its value's. Blocks outside the crop are only measured. */
+ * beforehand, and one look-up gives the next two coefficients. Blocks outside the crop are only measured. */
 #include "huffman.h"
 
 #include <jerror.h>
@@ -12,6 +12,7 @@
 
 enum {
     LOOKUP_BITS = 11,
+    PAIR_BITS = 11,
     LONGEST_CODE = 16,
     LAST = DCTSIZE2 - 1,
     /* More than one unit of blocks can read, at 4 bytes for each coefficient. */
@@ -32,6 +33,21 @@ typedef struct table {
     const JHUFF_TBL *source;
 } table;
 
+/* The coefficients that lie whole in the next PAIR_BITS. A lone one is given twice, with no step between. */
+typedef struct pair {
+    uint8_t bits; /* 0 if not even one does */
+    uint8_t step;
+    uint8_t first_bits;
+    uint8_t first_step;
+    JCOEF first;
+    JCOEF second;
+} pair;
+
+typedef struct ac_table {
+    pair pairs[1 << PAIR_BITS];
+    table codes;
+} ac_table;
+
 /* The next bits, from the top of `held` down. At least 25 are there between two symbols. */
 typedef struct bit_reader {
     uint64_t held;
@@ -40,8 +56,8 @@ typedef struct bit_reader {
 } bit_reader;
 
 typedef struct scan {
-    table dc[MAX_COMPS_IN_SCAN];
-    table ac[MAX_COMPS_IN_SCAN];
+    const table *dc[MAX_COMPS_IN_SCAN];
+    const ac_table *ac[MAX_COMPS_IN_SCAN];
     unsigned last_dc[MAX_COMPS_IN_SCAN];
     bit_reader input;
     uint8_t *interval; /* the data up to the next marker, unstuffed */
@@ -70,6 +86,39 @@ static void fill_table(table *codes, const JHUFF_TBL *source) {
             for (unsigned copy = 0; copy < 1U << (LOOKUP_BITS - bits); copy++) {
                 *entry++ = found;
             }
+        }
+    }
+    memset(entry, 0, (size_t)(codes->short_codes + (1 << LOOKUP_BITS) - entry) * sizeof *entry);
+}
+
+/* Takes the bits from the symbol's code on. A value whose first bit is 0 is negative. */
+INLINE int value_of(symbol found, uint64_t held) {
+    const uint64_t rest = held << found.code_bits;
+    const int range = (1 << found.value_bits) - 1;
+    return (int)(rest >> 1 >> (63 - found.value_bits)) - (range & ((int)(rest >> 63) - 1));
+}
+
+static void fill_pairs(ac_table *ac, const JHUFF_TBL *source) {
+    fill_table(&ac->codes, source);
+    for (uint64_t start = 0; start < 1U << PAIR_BITS;) {
+        const uint64_t held = start << (64 - PAIR_BITS);
+        const symbol first = ac->codes.short_codes[held >> (64 - LOOKUP_BITS)];
+        if (first.bits == 0 || first.bits > PAIR_BITS) {
+            ac->pairs[start++] = (pair){0};
+            continue;
+        }
+        const JCOEF value = (JCOEF)value_of(first, held);
+        pair both = {first.bits, first.step, first.bits, first.step, value, value};
+        const symbol second = ac->codes.short_codes[held << first.bits >> (64 - LOOKUP_BITS)];
+        uint64_t copies = 1;
+        if (second.bits != 0 && first.bits + second.bits <= PAIR_BITS) {
+            both.bits += second.bits;
+            both.step += second.step;
+            both.second = (JCOEF)value_of(second, held << first.bits);
+            copies <<= PAIR_BITS - both.bits;
+        }
+        while (copies-- > 0) {
+            ac->pairs[start++] = both;
         }
     }
 }
@@ -101,16 +150,14 @@ INLINE void refill(bit_reader *input) {
     input->count |= 56;
 }
 
-/* A value whose first bit is 0 is negative. The look-up comes before the refill, so that it need not wait for it. */
+/* The look-up comes before the refill, so that it need not wait for it. */
 INLINE symbol read_symbol(j_decompress_ptr jpeg, bit_reader *input, const table *codes, int *value) {
     symbol found = codes->short_codes[input->held >> (64 - LOOKUP_BITS)];
     refill(input);
     if (__builtin_expect(found.bits == 0, 0)) {
         found = long_code(jpeg, codes, input->held);
     }
-    const uint64_t rest = input->held << found.code_bits;
-    const int range = (1 << found.value_bits) - 1;
-    *value = (int)(rest >> 1 >> (63 - found.value_bits)) - (range & ((int)(rest >> 63) - 1));
+    *value = value_of(found, input->held);
     input->held <<= found.bits;
     input->count -= found.bits;
     return found;
@@ -158,19 +205,41 @@ static void restart(j_decompress_ptr jpeg, scan *self) {
 /* ---- Blocks ---- */
 
 /* Takes a block of zeros, or NULL. As in libjpeg, a run that passes the block's end puts its value last. */
-INLINE void read_ac(j_decompress_ptr jpeg, bit_reader *input, const table *codes, JCOEF *block) {
-    int value = 0;
+INLINE void read_ac(j_decompress_ptr jpeg, bit_reader *input, const ac_table *ac, JCOEF *block) {
     for (size_t at = 0;;) {
-        at += read_symbol(jpeg, input, codes, &value).step;
+        const pair *next = &ac->pairs[input->held >> (64 - PAIR_BITS)];
+        if (__builtin_expect(next->bits == 0, 0)) {
+            int value = 0;
+            at += read_symbol(jpeg, input, &ac->codes, &value).step;
+            if (block != NULL) {
+                block[jpeg_natural_order[at < LAST ? at : LAST]] = (JCOEF)value;
+            }
+            if (at >= LAST) {
+                return;
+            }
+            continue;
+        }
+        refill(input);
+        const size_t first_at = at + next->first_step;
+        at += next->step;
         if (at >= LAST) {
-            break;
+            /* If the first ends the block, the second is not a coefficient at all. */
+            const bool alone = first_at >= LAST;
+            const unsigned bits = alone ? next->first_bits : next->bits;
+            input->held <<= bits;
+            input->count -= bits;
+            if (block != NULL) {
+                block[LAST] = next->second;
+                block[jpeg_natural_order[alone ? LAST : first_at]] = next->first;
+            }
+            return;
         }
+        input->held <<= next->bits;
+        input->count -= next->bits;
         if (block != NULL) {
-            block[jpeg_natural_order[at]] = (JCOEF)value;
+            block[jpeg_natural_order[first_at]] = next->first;
+            block[jpeg_natural_order[at]] = next->second;
         }
-    }
-    if (block != NULL) {
-        block[LAST] = (JCOEF)value;
     }
 }
 
@@ -187,14 +256,14 @@ static boolean read_unit(j_decompress_ptr jpeg, JBLOCKROW *blocks) {
     for (int i = 0; i < jpeg->blocks_in_MCU; i++) {
         const int component = jpeg->MCU_membership[i];
         int difference = 0;
-        read_symbol(jpeg, &input, &self->dc[component], &difference);
+        read_symbol(jpeg, &input, self->dc[component], &difference);
         self->last_dc[component] += (unsigned)difference;
         if (wanted) {
             JCOEF *block = *blocks[i];
             block[0] = (JCOEF)self->last_dc[component];
-            read_ac(jpeg, &input, &self->ac[component], block);
+            read_ac(jpeg, &input, self->ac[component], block);
         } else {
-            read_ac(jpeg, &input, &self->ac[component], NULL);
+            read_ac(jpeg, &input, self->ac[component], NULL);
         }
     }
     if (8 * (size_t)(input.next - self->interval) - input.count > 8 * self->interval_bytes) {
@@ -213,9 +282,21 @@ void take_over_huffman(j_decompress_ptr jpeg) {
     memset(self, 0, sizeof(scan));
     self->interval =
         jpeg->mem->alloc_large((j_common_ptr)jpeg, JPOOL_IMAGE, jpeg->src->bytes_in_buffer + OVERRUN_BYTES);
+    table *dc[NUM_HUFF_TBLS] = {NULL};
+    ac_table *ac[NUM_HUFF_TBLS] = {NULL};
     for (int i = 0; i < jpeg->comps_in_scan; i++) {
-        fill_table(&self->dc[i], jpeg->dc_huff_tbl_ptrs[jpeg->cur_comp_info[i]->dc_tbl_no]);
-        fill_table(&self->ac[i], jpeg->ac_huff_tbl_ptrs[jpeg->cur_comp_info[i]->ac_tbl_no]);
+        const int dc_number = jpeg->cur_comp_info[i]->dc_tbl_no;
+        const int ac_number = jpeg->cur_comp_info[i]->ac_tbl_no;
+        if (dc[dc_number] == NULL) {
+            dc[dc_number] = jpeg->mem->alloc_large((j_common_ptr)jpeg, JPOOL_IMAGE, sizeof(table));
+            fill_table(dc[dc_number], jpeg->dc_huff_tbl_ptrs[dc_number]);
+        }
+        if (ac[ac_number] == NULL) {
+            ac[ac_number] = jpeg->mem->alloc_large((j_common_ptr)jpeg, JPOOL_IMAGE, sizeof(ac_table));
+            fill_pairs(ac[ac_number], jpeg->ac_huff_tbl_ptrs[ac_number]);
+        }
+        self->dc[i] = dc[dc_number];
+        self->ac[i] = ac[ac_number];
     }
     start_interval(jpeg, self);
     jpeg->client_data = self;

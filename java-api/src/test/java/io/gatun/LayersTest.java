@@ -76,7 +76,8 @@ class LayersTest {
     void noPartOfAnEngineReachesBackToIt() {
         noClasses()
                 .that(resideInAPackage("io.gatun.internal.runtime")
-                        .and(DescribedPredicate.not(belongToAnyOf(Engine.class, Accessor.class, UserKernel.class, LongCall.class))))
+                        .and(DescribedPredicate.not(
+                                belongToAnyOf(Engine.class, Accessor.class, UserKernel.class, LongCall.class))))
                 .should()
                 .dependOnClassesThat(belongToAnyOf(Engine.class))
                 .check(LIBRARY);

@@ -58,8 +58,8 @@ public final class PhotoRun {
         }
         check(files, Path.of(arguments[1]));
         double seconds = Double.parseDouble(arguments[2]);
-        // The JIT needs some thousands of calls.
-        rate(files, new Load(0, Runtime.getRuntime().availableProcessors(), 1, false), 2 * seconds);
+        // The JIT needs some thousands of calls, and cores of its own.
+        rate(files, new Load(0, Math.ceilDiv(Runtime.getRuntime().availableProcessors(), 2), 1, false), 2 * seconds);
         for (String load : Arrays.asList(arguments).subList(3, arguments.length)) {
             System.out.println(load + "\t" + rate(files, Load.parse(load), seconds));
         }

@@ -24,6 +24,7 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     uint32_t top;
  *     uint32_t right;
  *     uint32_t bottom;
+ *     uint32_t spare;
  * }
  * }
  */
@@ -42,7 +43,9 @@ public class gatun_canvas {
         decoders_h.C_INT.withName("left"),
         decoders_h.C_INT.withName("top"),
         decoders_h.C_INT.withName("right"),
-        decoders_h.C_INT.withName("bottom")
+        decoders_h.C_INT.withName("bottom"),
+        decoders_h.C_INT.withName("spare"),
+        MemoryLayout.paddingLayout(4)
     ).withName("gatun_canvas");
 
     /**
@@ -446,6 +449,50 @@ public class gatun_canvas {
      */
     public static void bottom(MemorySegment struct, int fieldValue) {
         struct.set(bottom$LAYOUT, bottom$OFFSET, fieldValue);
+    }
+
+    private static final OfInt spare$LAYOUT = (OfInt)$LAYOUT.select(groupElement("spare"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * uint32_t spare
+     * }
+     */
+    public static final OfInt spare$layout() {
+        return spare$LAYOUT;
+    }
+
+    private static final long spare$OFFSET = 48;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * uint32_t spare
+     * }
+     */
+    public static final long spare$offset() {
+        return spare$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * uint32_t spare
+     * }
+     */
+    public static int spare(MemorySegment struct) {
+        return struct.get(spare$LAYOUT, spare$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * uint32_t spare
+     * }
+     */
+    public static void spare(MemorySegment struct, int fieldValue) {
+        struct.set(spare$LAYOUT, spare$OFFSET, fieldValue);
     }
 
     /**

@@ -20,14 +20,17 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The batches of a job that is too large for one tensor, in order. While the caller works on one, up to two more are decoded,
- * if they take no more than a quarter of the memory budget. The caller closes each batch, and the stream.
+ * The batches of a job that is too large for one tensor, in order. While the caller works on one, the next are decoded:
+ * two, or up to eight that fit in 256 MiB, but no more than fit in a quarter of the memory budget. The caller closes each batch, and the stream.
  *
  * <p>It is for one thread at a time, and one pass. If that thread is interrupted, its iterator throws {@link
  * UncheckedIOException} round an {@link InterruptedIOException}, and gives the same batch when it is next asked.
  */
 public final class BatchStream implements Iterable<PreprocessedBatch>, AutoCloseable {
-    private static final int MOST_AHEAD = 2;
+    /** Several batches keep the cores busy while one large photo holds up the first. */
+    private static final int MOST_AHEAD = 8;
+
+    private static final long AHEAD_BYTES = 256 << 20;
 
     private record Pending(int first, List<Source> sources, Future<Batch.Result> result) {}
 
@@ -40,14 +43,8 @@ public final class BatchStream implements Iterable<PreprocessedBatch>, AutoClose
     /** A field, so that none is lost if the sources' iterator throws. */
     private final List<Source> gathered = new ArrayList<>();
 
-    /** Its thread ends when idle, so a forgotten stream leaves none. */
-    private final ThreadPoolExecutor decoder = new ThreadPoolExecutor(
-            0,
-            1,
-            1,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            Thread.ofPlatform().daemon().name("gatun-stream").factory());
+    /** Its threads end when idle, so a forgotten stream leaves none. */
+    private final ThreadPoolExecutor decoder;
 
     private int started;
     private boolean iterated;
@@ -60,6 +57,18 @@ public final class BatchStream implements Iterable<PreprocessedBatch>, AutoClose
         this.sources = sources;
         this.recipe = Handles.planner(recipe);
         this.batchSize = batchSize;
+        // Side by side, a batch takes the cores that wait for the last pictures of the one before.
+        int atOnce = Handles.engine(context).hasAllCores()
+                ? Math.min(3, Runtime.getRuntime().availableProcessors())
+                : 1;
+        decoder = new ThreadPoolExecutor(
+                atOnce,
+                atOnce,
+                1,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                Thread.ofPlatform().daemon().name("gatun-stream").factory());
+        decoder.allowCoreThreadTimeOut(true);
     }
 
     /**
@@ -89,10 +98,9 @@ public final class BatchStream implements Iterable<PreprocessedBatch>, AutoClose
                     throw new NoSuchElementException("the stream has ended");
                 }
                 Batch.Result result = awaitFirst(true);
-                long fitting = context.memory().budgetBytes()
-                        / 4
-                        / Math.max(result.view().layout().spanBytes(), 1);
-                startUpTo(1 + (int) Math.min(fitting, MOST_AHEAD));
+                long bytes = Math.max(result.view().layout().spanBytes(), 1);
+                long fitting = context.memory().budgetBytes() / 4 / bytes;
+                startUpTo(1 + (int) Math.min(fitting, Math.clamp(AHEAD_BYTES / bytes, 2, MOST_AHEAD)));
                 Pending first = pending.removeFirst();
                 return new PreprocessedBatch(context, result, first.sources, first.first);
             }

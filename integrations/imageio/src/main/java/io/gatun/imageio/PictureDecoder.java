@@ -184,7 +184,7 @@ public final class PictureDecoder {
     private static Pixels toPixels(Picture picture) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment rgb = arena.allocate(3 * picture.whole().pixels());
-            picture.decode(rgb, picture.whole());
+            picture.decode(rgb, picture.whole(), 0);
             return new Pixels(picture.width(), picture.height(), rgb.toArray(ValueLayout.JAVA_BYTE));
         } catch (OutOfMemoryError e) {
             throw new IOException(

@@ -75,14 +75,14 @@ class BatchStreamTest {
     }
 
     @Test
-    void anEndlessJobIsDecodedTwoBatchesAheadAndClosingFreesThose() throws Exception {
+    void anEndlessJobIsDecodedEightBatchesAheadAndClosingFreesThose() throws Exception {
         try (BatchStream batches =
                 decoder.streamBytes(context, endless(hold.open().file(2, 2)), RECIPE, 4)) {
             batches.iterator().next().close();
-            hold.started.acquire(12);
-            assertEquals(12, taken.get());
+            hold.started.acquire(36);
+            assertEquals(36, taken.get());
         }
-        assertEquals(12, hold.decodes.get());
+        assertEquals(36, hold.decodes.get());
         assertEquals(0, context.memory().liveBytes());
     }
 

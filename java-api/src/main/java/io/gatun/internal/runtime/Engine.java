@@ -197,6 +197,11 @@ public final class Engine {
         }
     }
 
+    /** Whether one call may take every core, so that calls side by side take no more. */
+    public boolean hasAllCores() {
+        return threads >= Host.CORES;
+    }
+
     public void finish() {
         host.enter();
         try {

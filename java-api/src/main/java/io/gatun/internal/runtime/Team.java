@@ -2,6 +2,8 @@ package io.gatun.internal.runtime;
 
 import io.gatun.internal.driver.Host;
 import java.io.InterruptedIOException;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -10,9 +12,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A caller and its helpers, working through some tasks. A helper joins only for a core that has no other work of Gatun's,
- * and leaves between two tasks when more callers come.
+ * and leaves between two tasks when more callers come. A core that falls idle goes to the oldest team that can use it.
  */
 final class Team {
+    /** The teams that may have tasks to spare, oldest first. */
+    private static final Queue<Team> HIRING = new ConcurrentLinkedQueue<>();
+
     private final Executor helpers;
     private final int threads;
     private final int tasks;
@@ -33,7 +38,11 @@ final class Team {
     /** {@code onInterrupt} tells the helpers of an interrupt that waiting for them hides. */
     void run(Runnable onInterrupt) throws InterruptedIOException {
         Host.occupyCores(1);
+        boolean hires = tasks > 1 && threads > 1 && HIRING.add(this);
         work(false);
+        if (hires) {
+            HIRING.remove(this);
+        }
         try {
             finished.awaitAdvanceInterruptibly(finished.arrive());
         } catch (InterruptedException interrupted) {
@@ -64,19 +73,24 @@ final class Team {
             thrown.compareAndSet(null, failure);
             next.set(tasks);
         } finally {
-            Host.occupyCores(-1);
+            if (Host.occupyCores(-1) < Host.CORES) {
+                HIRING.forEach(Team::recruit);
+            }
         }
     }
 
     /** Helpers recruit too, so that a large team starts in a few steps. */
     private void recruit() {
         while (members.get() < threads && next.get() + waking.get() < tasks && Host.occupyCores(0) < cores()) {
-            boolean full = members.incrementAndGet() > threads;
+            int before = members.get();
+            if (before >= threads || !members.compareAndSet(before, before + 1)) {
+                continue;
+            }
             boolean busy = Host.occupyCores(1) > cores();
             finished.register();
             waking.incrementAndGet();
             try {
-                if (!full && !busy) {
+                if (!busy) {
                     helpers.execute(this::help);
                     continue;
                 }

@@ -21,7 +21,7 @@ public final class AwtImages {
     public static void copy(BufferedImage image, MemorySegment rgb) {
         int width = image.getWidth();
         int height = image.getHeight();
-        Canvas canvas = Orientation.UPRIGHT.canvas(rgb, width, height, Rectangle.at(0, 0, height, width));
+        Canvas canvas = Orientation.UPRIGHT.canvas(rgb, width, height, Rectangle.at(0, 0, height, width), 0);
         Channels channels = storedChannels(image);
         Raster raster = image.getRaster();
         int[] depths = raster.getSampleModel().getSampleSize();

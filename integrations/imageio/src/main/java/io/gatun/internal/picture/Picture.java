@@ -74,9 +74,9 @@ public final class Picture {
         return 2 * fileBytes + reader.workingBytes();
     }
 
-    /** Decodes an area, which lies within the picture, into native memory. */
-    public void decode(MemorySegment rgb, Rectangle wanted) throws IOException {
-        paint(reader.orientation().canvas(rgb, width(), height(), wanted));
+    /** Decodes a part of the picture into native memory, with {@code spare} pixels before each row and after the last. */
+    public void decode(MemorySegment rgb, Rectangle wanted, int spare) throws IOException {
+        paint(reader.orientation().canvas(rgb, width(), height(), wanted, spare));
     }
 
     private void paint(Canvas canvas) throws IOException {

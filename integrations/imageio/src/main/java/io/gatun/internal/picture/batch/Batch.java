@@ -4,7 +4,6 @@ import io.gatun.DType;
 import io.gatun.internal.geometry.Cut;
 import io.gatun.internal.geometry.Size;
 import io.gatun.internal.memory.View;
-import io.gatun.internal.op.preprocess.CutPlanner;
 import io.gatun.internal.op.preprocess.PreprocessPlanner;
 import io.gatun.internal.picture.Picture;
 import io.gatun.internal.picture.Source;
@@ -82,7 +81,7 @@ public final class Batch implements Slots.Pictures {
             try {
                 file.reservation().allocated(pixels.layout().spanBytes());
                 call.leaveRoom();
-                call.write(pixels, memory -> picture.decode(memory, picture.whole()));
+                call.write(pixels, memory -> picture.decode(memory, picture.whole(), 0));
                 return pixels;
             } catch (IOException | RuntimeException | Error failure) {
                 pixels.storage.close();
@@ -176,17 +175,15 @@ public final class Batch implements Slots.Pictures {
     @Override
     public Slots.@Nullable Entry open(int slot, boolean mayWait) throws IOException {
         int index = slotted[slot];
-        Source.Opened file = sources.get(index).open(memory(call, resultBytes, mayWait), picture -> {
-            List<Cut> own = cutsIn(slot, picture);
-            return 3 * Slots.Entry.partOf(own).pixels()
-                    + own.stream().mapToLong(CutPlanner::workingBytes).sum();
-        });
+        Source.Opened file = sources.get(index)
+                .open(
+                        memory(call, resultBytes, mayWait),
+                        picture -> partIn(slot, picture).cost());
         if (file == null) {
             return null;
         }
         sizes[index] = file.picture().size();
-        List<Cut> own = cutsIn(slot, file.picture());
-        return new Slots.Entry(file, own, Slots.Entry.partOf(own));
+        return new Slots.Entry(file, partIn(slot, file.picture()));
     }
 
     @Override
@@ -210,11 +207,11 @@ public final class Batch implements Slots.Pictures {
         };
     }
 
-    private List<Cut> cutsIn(int slot, Picture picture) throws IOException {
+    private Slots.Part partIn(int slot, Picture picture) throws IOException {
         if (!fixedShape && !picture.size().equals(sizes[slotted[slot]])) {
             throw new IOException("the picture changed while it was read");
         }
-        return fixedShape ? cutsAlone(picture) : cuts.get(slot);
+        return Slots.Part.of(fixedShape ? cutsAlone(picture) : cuts.get(slot), picture);
     }
 
     private List<Cut> cutsAlone(Picture picture) throws IOException {

@@ -5,7 +5,9 @@ import io.gatun.internal.geometry.Cut;
 import io.gatun.internal.geometry.Rectangle;
 import io.gatun.internal.memory.View;
 import io.gatun.internal.op.elementwise.ConvertPlanner;
+import io.gatun.internal.op.preprocess.CutPlanner;
 import io.gatun.internal.op.preprocess.PreprocessPlanner;
+import io.gatun.internal.picture.Picture;
 import io.gatun.internal.picture.Source;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.runtime.LongCall;
@@ -27,16 +29,34 @@ record Slots(LongCall call, PreprocessPlanner recipe, View result, long[] starts
     private static final int MOST_IN_GROUP = 32;
     private static final long GROUP_BYTES = 16 << 20;
 
-    /** A picture's cuts, and the part of it that they read. */
-    record Entry(Source.Opened file, List<Cut> cuts, Rectangle part) {
-        static Rectangle partOf(List<Cut> cuts) {
-            return cuts.stream().map(Cut::read).reduce(Rectangle::union).orElseThrow();
+    /** A picture's cuts, and where the part of it that they read is decoded to. */
+    record Part(List<Cut> cuts, Rectangle read, int spare) {
+        /** A decoder starts a row at a block's edge, which is at most this far before the part. */
+        private static final int SPARE = 40;
+
+        static Part of(List<Cut> cuts, Picture picture) {
+            Rectangle read = cuts.getFirst().read();
+            for (Cut cut : cuts) {
+                read = read.union(cut.read());
+            }
+            return new Part(cuts, read, read.width() < picture.width() && read.width() > 4 * SPARE ? SPARE : 0);
+        }
+
+        long rowBytes() {
+            return 3L * (read.width() + spare);
         }
 
         long bytes() {
-            return Math.ceilDiv(3 * part.pixels(), Layout.ALIGNMENT) * Layout.ALIGNMENT;
+            return Math.ceilDiv(rowBytes() * read.height() + 3L * spare, Layout.ALIGNMENT) * Layout.ALIGNMENT;
+        }
+
+        /** The pixels, and what the launches take. */
+        long cost() {
+            return bytes() + cuts.stream().mapToLong(CutPlanner::workingBytes).sum();
         }
     }
+
+    record Entry(Source.Opened file, Part part) {}
 
     interface Pictures {
         /** Returns null rather than wait for memory, unless it may. */
@@ -88,7 +108,7 @@ record Slots(LongCall call, PreprocessPlanner recipe, View result, long[] starts
                         next < end && bytes < GROUP_BYTES && (entry = pictures.open(next, next == first)) != null;
                         next++) {
                     group.add(entry);
-                    bytes += entry.bytes();
+                    bytes += entry.part.bytes();
                 }
             } catch (InterruptedIOException interrupted) {
                 throw interrupted;
@@ -112,14 +132,15 @@ record Slots(LongCall call, PreprocessPlanner recipe, View result, long[] starts
 
     /** A picture that fails leaves any bytes in its slot, which is dropped later. */
     private void decode(Pictures pictures, int first, List<Entry> group, View pixels) throws InterruptedIOException {
-        group.forEach(entry -> entry.file.reservation().allocated(entry.bytes()));
+        group.forEach(entry -> entry.file.reservation().allocated(entry.part.bytes()));
         call.leaveRoom();
         call.write(pixels, memory -> {
             long at = 0;
-            for (int i = 0; i < group.size(); at += group.get(i++).bytes()) {
+            for (int i = 0; i < group.size(); at += group.get(i++).part.bytes()) {
                 call.requireNotInterrupted();
                 try {
-                    group.get(i).file.picture().decode(memory.asSlice(at), group.get(i).part);
+                    Part part = group.get(i).part;
+                    group.get(i).file.picture().decode(memory.asSlice(at), part.read, part.spare);
                 } catch (IOException failure) {
                     pictures.fail(first + i, failure);
                 }
@@ -131,17 +152,18 @@ record Slots(LongCall call, PreprocessPlanner recipe, View result, long[] starts
         List<View> operands = new ArrayList<>();
         long at = 0;
         for (Entry entry : group) {
-            long row = 3L * entry.part.width();
-            for (Cut cut : entry.cuts) {
-                Rectangle read = cut.read().within(entry.part);
+            long row = entry.part.rowBytes();
+            for (Cut cut : entry.part.cuts) {
+                Rectangle read = cut.read().within(entry.part.read);
                 Layout layout =
                         new Layout(DType.U8, new long[] {read.height(), read.width(), 3}, new long[] {row, 3, 1}, true);
-                operands.add(new View(pixels.storage, at + read.top() * row + 3L * read.left(), layout));
+                operands.add(new View(
+                        pixels.storage, at + read.top() * row + 3L * (entry.part.spare + read.left()), layout));
             }
-            at += entry.bytes();
+            at += entry.part.bytes();
         }
         operands.add(rows(starts[first], starts[first + group.size()] - starts[first]));
-        call.run(recipe.of(group.stream().map(Entry::cuts).toList()), operands.toArray(new View[0]));
+        call.run(recipe.of(group.stream().map(entry -> entry.part.cuts).toList()), operands.toArray(new View[0]));
     }
 
     private View rows(long first, long count) {

@@ -9,12 +9,21 @@ import java.util.function.IntUnaryOperator;
 /**
  * Where a reader puts pixels: the file's (x, y) is three bytes at {@code origin + x * pixelStep + y * rowStep}. The steps
  * turn the picture upright. The memory holds only the wanted pixels.
+ *
+ * @param spare the pixels beside each row that a decoder may overwrite, which saves it a copy
  */
 public record Canvas(
-        MemorySegment memory, long origin, long pixelStep, long rowStep, int width, int height, Rectangle wanted) {
+        MemorySegment memory,
+        long origin,
+        long pixelStep,
+        long rowStep,
+        int width,
+        int height,
+        Rectangle wanted,
+        int spare) {
     /** Returns a canvas that takes no pixels, on which a reader only checks the file. */
     public static Canvas blind(int width, int height) {
-        return new Canvas(MemorySegment.NULL, 0, 0, 0, width, height, Rectangle.NONE);
+        return new Canvas(MemorySegment.NULL, 0, 0, 0, width, height, Rectangle.NONE, 0);
     }
 
     /** Returns the canvas of a tile or a frame that starts inside this one, cut off at this one's edges. */
@@ -23,7 +32,14 @@ public record Canvas(
         int rows = Math.min(partHeight, height - y);
         long start = origin + x * pixelStep + y * rowStep;
         return new Canvas(
-                memory, start, pixelStep, rowStep, columns, rows, wanted.within(Rectangle.at(y, x, rows, columns)));
+                memory,
+                start,
+                pixelStep,
+                rowStep,
+                columns,
+                rows,
+                wanted.within(Rectangle.at(y, x, rows, columns)),
+                columns == width ? spare : 0);
     }
 
     /** Returns the memory from the first wanted pixel on. */

@@ -50,6 +50,7 @@ public final class NativeDecoders {
             gatun_canvas.top(to, canvas.wanted().top());
             gatun_canvas.right(to, canvas.wanted().right());
             gatun_canvas.bottom(to, canvas.wanted().bottom());
+            gatun_canvas.spare(to, canvas.spare());
             MemorySegment message = arena.allocate(decoders_h.GATUN_DECODER_MESSAGE_BYTES());
             if (decoder.applyAsInt(to, message) != 0) {
                 throw new IOException(message.getString(0));

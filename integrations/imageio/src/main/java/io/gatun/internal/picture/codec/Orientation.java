@@ -21,20 +21,24 @@ public record Orientation(boolean transposed, boolean mirrorX, boolean mirrorY) 
         };
     }
 
-    /** Returns the canvas on which stored pixels land upright, in memory that holds one area of the upright picture. */
-    public Canvas canvas(MemorySegment rgb, int width, int height, Rectangle wanted) {
+    /**
+     * Returns the canvas on which stored pixels land upright, in memory that holds one part of the upright picture, with
+     * {@code spare} pixels before each row and after the last.
+     */
+    public Canvas canvas(MemorySegment rgb, int width, int height, Rectangle wanted, int spare) {
         int columns = wanted.width();
         int rows = wanted.height();
+        long pitch = (long) columns + spare;
         long right = mirrorX ? -3 : 3;
-        long down = (mirrorY ? -3L : 3L) * columns;
-        long origin = 3L * ((mirrorX ? width - 1 : 0) - wanted.left())
-                + 3L * columns * ((mirrorY ? height - 1 : 0) - wanted.top());
+        long down = (mirrorY ? -3L : 3L) * pitch;
+        long origin = 3L * (spare + (mirrorX ? width - 1 : 0) - wanted.left())
+                + 3L * pitch * ((mirrorY ? height - 1 : 0) - wanted.top());
         int left = mirrorX ? width - wanted.right() : wanted.left();
         int top = mirrorY ? height - wanted.bottom() : wanted.top();
         // Native code writes here unchecked.
-        MemorySegment memory = rgb.asSlice(0, 3L * columns * rows);
+        MemorySegment memory = rgb.asSlice(0, 3 * (pitch * rows + spare));
         return transposed
-                ? new Canvas(memory, origin, down, right, height, width, Rectangle.at(left, top, columns, rows))
-                : new Canvas(memory, origin, right, down, width, height, Rectangle.at(top, left, rows, columns));
+                ? new Canvas(memory, origin, down, right, height, width, Rectangle.at(left, top, columns, rows), 0)
+                : new Canvas(memory, origin, right, down, width, height, Rectangle.at(top, left, rows, columns), spare);
     }
 }
