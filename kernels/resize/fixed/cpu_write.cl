@@ -10,7 +10,7 @@ typedef struct {
     int top, bottom, left, width;
 } Band;
 
-/* Bands are taller where a picture is narrow, as CpuForm plans them. */
+/* Bands are taller where a picture is narrow, as Tiling.Cpu plans them. */
 static inline Band band_of(Assignment mine, long rows) {
     uint outputs = mine.job->passes[PASS_ACROSS].outputs;
     uint strips = (outputs + STRIP - 1) / STRIP;

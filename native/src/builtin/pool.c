@@ -28,7 +28,7 @@ static atomic_uint offer_count;
 static uint64_t workers;
 static uint64_t contexts;
 
-static atomic_uint_fast64_t cores;
+static atomic_uint_fast64_t known_cores;
 static atomic_uint_fast64_t occupied;  /* by gatun_cores_occupy */
 static atomic_uint_fast64_t launching; /* callers with a job that is worth sharing */
 
@@ -176,11 +176,11 @@ void pool_close(void) {
     mutex_unlock(&lock);
 }
 
-uint64_t gatun_cores_occupy(uint64_t count, int64_t change) {
-    if (cores != count) {
-        cores = count;
+uint64_t gatun_cores_occupy(uint64_t cores, int64_t change) {
+    if (known_cores != cores) {
+        known_cores = cores;
     }
-    return change == 0 ? occupied : (occupied += (uint64_t)change);
+    return change == 0 ? atomic_load(&occupied) : atomic_fetch_add(&occupied, (uint64_t)change) + (uint64_t)change;
 }
 
 static void run_alone(job *self) {
@@ -197,7 +197,7 @@ void pool_run(job *self, uint64_t threads) {
     }
     /* A helper that takes another caller's core makes both wait. */
     uint64_t callers = larger(++launching, occupied);
-    team = smaller(team, larger(cores, threads) / callers);
+    team = smaller(team, larger(known_cores, threads) / callers);
     if (team <= 1) {
         run_alone(self);
     } else {

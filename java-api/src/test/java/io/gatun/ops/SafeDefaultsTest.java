@@ -148,6 +148,7 @@ class SafeDefaultsTest {
     }
 
     /** Runs the call a few kilobytes above the frame that overflows. Returns how far above that this frame is. */
+    @SuppressWarnings("InfiniteRecursion") // It runs until the stack is full.
     private static int runNearOverflow(Runnable call) {
         int height;
         try {

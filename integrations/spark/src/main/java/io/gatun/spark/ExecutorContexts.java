@@ -26,7 +26,8 @@ final class ExecutorContexts {
     static Context forTask() {
         Device device = DEVICES.computeIfAbsent(assignedAddress(), ExecutorContexts::deviceAt);
         TaskContext task = TaskContext.get();
-        return CONTEXTS.computeIfAbsent(new Resources(device, task == null ? 1 : task.cpus()), ExecutorContexts::open);
+        int cores = task == null ? 1 : (int) Math.ceil(task.cpuAmount().toDouble());
+        return CONTEXTS.computeIfAbsent(new Resources(device, cores), ExecutorContexts::open);
     }
 
     private static String assignedAddress() {

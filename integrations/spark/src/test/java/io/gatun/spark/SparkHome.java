@@ -15,7 +15,7 @@ import org.apache.commons.io.FileUtils;
 
 /** The folder that local-cluster mode starts executors from, made of the test's class path. */
 final class SparkHome {
-    private static final Pattern APPLICATION = Pattern.compile("(gatun|metadata-ex|xmpcore).*");
+    private static final Pattern APPLICATION = Pattern.compile("gatun.*");
 
     private final Path folder = Path.of(System.getenv("SPARK_HOME"));
     private final List<String> applicationJars = new ArrayList<>();

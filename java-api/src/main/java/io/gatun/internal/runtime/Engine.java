@@ -233,8 +233,11 @@ public final class Engine {
     }
 
     public void close() {
-        new Closer(host, allocator).run();
-        Reference.reachabilityFence(this);
+        try {
+            new Closer(host, allocator).run();
+        } finally {
+            Reference.reachabilityFence(this);
+        }
     }
 
     void requireOpenCl(String feature) {
@@ -247,8 +250,11 @@ public final class Engine {
 
     /** An engine that is unreachable is closed, which must not happen under one of its own calls. */
     void exit() {
-        host.exit();
-        Reference.reachabilityFence(this);
+        try {
+            host.exit();
+        } finally {
+            Reference.reachabilityFence(this);
+        }
     }
 
     void exitAfterQueueing() {
