@@ -204,6 +204,12 @@ static void restart(j_decompress_ptr jpeg, scan *self) {
 
 /* ---- Blocks ---- */
 
+INLINE void put(JCOEF *block, size_t at, int value) {
+    if (block != NULL) {
+        block[jpeg_natural_order[at]] = (JCOEF)value;
+    }
+}
+
 /* Takes a block of zeros, or NULL. As in libjpeg, a run that passes the block's end puts its value last. */
 INLINE void read_ac(j_decompress_ptr jpeg, bit_reader *input, const ac_table *ac, JCOEF *block) {
     for (size_t at = 0;;) {
@@ -211,9 +217,7 @@ INLINE void read_ac(j_decompress_ptr jpeg, bit_reader *input, const ac_table *ac
         if (__builtin_expect(next->bits == 0, 0)) {
             int value = 0;
             at += read_symbol(jpeg, input, &ac->codes, &value).step;
-            if (block != NULL) {
-                block[jpeg_natural_order[at < LAST ? at : LAST]] = (JCOEF)value;
-            }
+            put(block, at < LAST ? at : LAST, value);
             if (at >= LAST) {
                 return;
             }
@@ -228,18 +232,14 @@ INLINE void read_ac(j_decompress_ptr jpeg, bit_reader *input, const ac_table *ac
             const unsigned bits = alone ? next->first_bits : next->bits;
             input->held <<= bits;
             input->count -= bits;
-            if (block != NULL) {
-                block[LAST] = next->second;
-                block[jpeg_natural_order[alone ? LAST : first_at]] = next->first;
-            }
+            put(block, LAST, next->second);
+            put(block, alone ? LAST : first_at, next->first);
             return;
         }
         input->held <<= next->bits;
         input->count -= next->bits;
-        if (block != NULL) {
-            block[jpeg_natural_order[first_at]] = next->first;
-            block[jpeg_natural_order[at]] = next->second;
-        }
+        put(block, first_at, next->first);
+        put(block, at, next->second);
     }
 }
 
