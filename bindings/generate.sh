@@ -20,24 +20,26 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 # The classes that jextract makes of structs take as long to initialise as the JDK takes to link a first downcall. So
-# each size and offset becomes a plain constant too, and the library uses those.
+# each size and offset becomes a plain constant instead. So does the struct's text, for DriftTest to compare.
 cp "$header" "$work/gatun.h"
 awk 'BEGIN { print "#include <stddef.h>" }
-    /^typedef struct gatun_[a-z_]+ \{/ { type = $3; print "#define sizeof_" type " sizeof(" type ")"; next }
-    /^}/ { type = "" }
+    /^typedef struct gatun_[a-z_]+ \{/ { type = $3; print "#define sizeof_" type " sizeof(" type ")"; text = ""; next }
+    type != "" && /^}/ { print "#define text_" type " \"struct " type " {" text " }\""; type = "" }
     type != "" && match($0, /[a-z_]+(\[[A-Z0-9_]+\])?;/) {
         field = substr($0, RSTART, RLENGTH)
         sub(/[[;].*/, "", field)
+        text = text substr($0, 4, RSTART + RLENGTH - 4)
         print "#define offsetof_" type "_" field " offsetof(" type ", " field ")"
     }' "$header" >>"$work/gatun.h"
 
-# bind HEADER PACKAGE CLASS. Without a list, jextract also binds everything in the system headers.
+# bind HEADER PACKAGE CLASS [KIND_LEFT_OUT]. Without a list, jextract also binds everything in the system headers.
 bind() {
     "$jextract" --dump-includes "$work/all" "$1"
-    awk '$2 ~ /^(gatun|GATUN|sizeof_gatun|offsetof_gatun)_/ { print $1, $2 }' "$work/all" >"$work/wanted"
+    awk -v left_out="--include-${4:-}" '$1 != left_out && $2 ~ /^(GATUN|(sizeof_|offsetof_|text_)?gatun)_/ { print $1, $2 }' \
+        "$work/all" >"$work/wanted"
     "$jextract" "@$work/wanted" --target-package "$2" --header-class-name "$3" --output "$work/java" "$1"
 }
-bind "$work/gatun.h" io.gatun.bindings gatun_h
+bind "$work/gatun.h" io.gatun.bindings gatun_h struct
 # gatun-imageio carries this library, but only this module has native access.
 bind ../integrations/imageio/native/include/gatun_decoders.h io.gatun.bindings.decoders decoders_h
 

@@ -1714,6 +1714,18 @@ public class gatun_h {
     public static long offsetof_gatun_error_message() {
         return offsetof_gatun_error_message;
     }
+    /**
+     * {@snippet lang=c :
+     * #define text_gatun_error "struct gatun_error { char message[GATUN_MESSAGE_BYTES]; }"
+     * }
+     */
+    public static MemorySegment text_gatun_error() {
+        class Holder {
+            static final MemorySegment text_gatun_error
+                = gatun_h.LIBRARY_ARENA.allocateFrom("struct gatun_error { char message[GATUN_MESSAGE_BYTES]; }");
+        }
+        return Holder.text_gatun_error;
+    }
     private static final long sizeof_gatun_device_info = 1360L;
     /**
      * {@snippet lang=c :
@@ -1858,6 +1870,18 @@ public class gatun_h {
     public static long offsetof_gatun_device_info_uuid() {
         return offsetof_gatun_device_info_uuid;
     }
+    /**
+     * {@snippet lang=c :
+     * #define text_gatun_device_info "struct gatun_device_info { uint64_t features; uint64_t compute_units; uint64_t max_group_size; uint64_t local_bytes; uint64_t constant_bytes; uint64_t global_bytes; uint64_t max_buffer_bytes; uint64_t origin_alignment; uint64_t max_image_width; uint64_t max_image_height; char name[GATUN_NAME_BYTES]; char platform[GATUN_NAME_BYTES]; char driver[GATUN_NAME_BYTES]; char pci_address[GATUN_NAME_BYTES]; char uuid[GATUN_NAME_BYTES]; }"
+     * }
+     */
+    public static MemorySegment text_gatun_device_info() {
+        class Holder {
+            static final MemorySegment text_gatun_device_info
+                = gatun_h.LIBRARY_ARENA.allocateFrom("struct gatun_device_info { uint64_t features; uint64_t compute_units; uint64_t max_group_size; uint64_t local_bytes; uint64_t constant_bytes; uint64_t global_bytes; uint64_t max_buffer_bytes; uint64_t origin_alignment; uint64_t max_image_width; uint64_t max_image_height; char name[GATUN_NAME_BYTES]; char platform[GATUN_NAME_BYTES]; char driver[GATUN_NAME_BYTES]; char pci_address[GATUN_NAME_BYTES]; char uuid[GATUN_NAME_BYTES]; }");
+        }
+        return Holder.text_gatun_device_info;
+    }
     private static final long sizeof_gatun_timing = 32L;
     /**
      * {@snippet lang=c :
@@ -1902,6 +1926,18 @@ public class gatun_h {
      */
     public static long offsetof_gatun_timing_end_nanos() {
         return offsetof_gatun_timing_end_nanos;
+    }
+    /**
+     * {@snippet lang=c :
+     * #define text_gatun_timing "struct gatun_timing { uint64_t command; uint64_t detail; uint64_t start_nanos; uint64_t end_nanos; }"
+     * }
+     */
+    public static MemorySegment text_gatun_timing() {
+        class Holder {
+            static final MemorySegment text_gatun_timing
+                = gatun_h.LIBRARY_ARENA.allocateFrom("struct gatun_timing { uint64_t command; uint64_t detail; uint64_t start_nanos; uint64_t end_nanos; }");
+        }
+        return Holder.text_gatun_timing;
     }
     private static final long sizeof_gatun_build = 56L;
     /**
@@ -1975,6 +2011,18 @@ public class gatun_h {
     public static long offsetof_gatun_build_log_bytes() {
         return offsetof_gatun_build_log_bytes;
     }
+    /**
+     * {@snippet lang=c :
+     * #define text_gatun_build "struct gatun_build { const char *name; const char *options; const char *code; uint64_t code_bytes; uint64_t is_binary; char *log; uint64_t log_bytes; }"
+     * }
+     */
+    public static MemorySegment text_gatun_build() {
+        class Holder {
+            static final MemorySegment text_gatun_build
+                = gatun_h.LIBRARY_ARENA.allocateFrom("struct gatun_build { const char *name; const char *options; const char *code; uint64_t code_bytes; uint64_t is_binary; char *log; uint64_t log_bytes; }");
+        }
+        return Holder.text_gatun_build;
+    }
     private static final long sizeof_gatun_kernel_info = 40L;
     /**
      * {@snippet lang=c :
@@ -2010,6 +2058,18 @@ public class gatun_h {
      */
     public static long offsetof_gatun_kernel_info_required_group() {
         return offsetof_gatun_kernel_info_required_group;
+    }
+    /**
+     * {@snippet lang=c :
+     * #define text_gatun_kernel_info "struct gatun_kernel_info { uint64_t parameters; uint64_t max_group_size; uint64_t required_group[3]; }"
+     * }
+     */
+    public static MemorySegment text_gatun_kernel_info() {
+        class Holder {
+            static final MemorySegment text_gatun_kernel_info
+                = gatun_h.LIBRARY_ARENA.allocateFrom("struct gatun_kernel_info { uint64_t parameters; uint64_t max_group_size; uint64_t required_group[3]; }");
+        }
+        return Holder.text_gatun_kernel_info;
     }
     private static final long sizeof_gatun_parameter = 528L;
     /**
@@ -2055,6 +2115,18 @@ public class gatun_h {
      */
     public static long offsetof_gatun_parameter_name() {
         return offsetof_gatun_parameter_name;
+    }
+    /**
+     * {@snippet lang=c :
+     * #define text_gatun_parameter "struct gatun_parameter { uint64_t space; uint64_t access; char type[GATUN_NAME_BYTES]; char name[GATUN_NAME_BYTES]; }"
+     * }
+     */
+    public static MemorySegment text_gatun_parameter() {
+        class Holder {
+            static final MemorySegment text_gatun_parameter
+                = gatun_h.LIBRARY_ARENA.allocateFrom("struct gatun_parameter { uint64_t space; uint64_t access; char type[GATUN_NAME_BYTES]; char name[GATUN_NAME_BYTES]; }");
+        }
+        return Holder.text_gatun_parameter;
     }
     private static final long sizeof_gatun_argument = 32L;
     /**
@@ -2109,6 +2181,18 @@ public class gatun_h {
      */
     public static long offsetof_gatun_argument_bytes() {
         return offsetof_gatun_argument_bytes;
+    }
+    /**
+     * {@snippet lang=c :
+     * #define text_gatun_argument "struct gatun_argument { uint32_t kind; uint32_t access; gatun_buffer *buffer; uint64_t offset; uint64_t bytes; }"
+     * }
+     */
+    public static MemorySegment text_gatun_argument() {
+        class Holder {
+            static final MemorySegment text_gatun_argument
+                = gatun_h.LIBRARY_ARENA.allocateFrom("struct gatun_argument { uint32_t kind; uint32_t access; gatun_buffer *buffer; uint64_t offset; uint64_t bytes; }");
+        }
+        return Holder.text_gatun_argument;
     }
     private static final long sizeof_gatun_launch = 8272L;
     /**
@@ -2190,6 +2274,18 @@ public class gatun_h {
      */
     public static long offsetof_gatun_launch_values() {
         return offsetof_gatun_launch_values;
+    }
+    /**
+     * {@snippet lang=c :
+     * #define text_gatun_launch "struct gatun_launch { gatun_kernel *kernel; uint64_t tag; uint64_t dimensions; uint64_t global[3]; uint64_t local[3]; uint64_t argument_count; gatun_argument arguments[GATUN_MAX_ARGUMENTS]; uint8_t values[GATUN_VALUE_BYTES]; }"
+     * }
+     */
+    public static MemorySegment text_gatun_launch() {
+        class Holder {
+            static final MemorySegment text_gatun_launch
+                = gatun_h.LIBRARY_ARENA.allocateFrom("struct gatun_launch { gatun_kernel *kernel; uint64_t tag; uint64_t dimensions; uint64_t global[3]; uint64_t local[3]; uint64_t argument_count; gatun_argument arguments[GATUN_MAX_ARGUMENTS]; uint8_t values[GATUN_VALUE_BYTES]; }");
+        }
+        return Holder.text_gatun_launch;
     }
 }
 

@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -120,13 +121,16 @@ public final class PhotoReport {
                     folder,
                     scratch.file("result.npy").toString(),
                     quick || loads.size() > ALL_CORES.size() + 1 ? "0.4" : "1");
-            List<String> gatun = Processes.java(PhotoRun.class, List.of(), arguments.toArray(new String[0]));
-            loads.forEach(load -> gatun.add(load.toString()));
+            List<Load> order = new ArrayList<>(loads);
             List<String> python = new ArrayList<>(List.of(Script.PYTHON, peer.toString()));
             python.addAll(arguments);
             python.add(Integer.toString(CORES));
             for (int round = 0; round < (quick ? 1 : 3); round++) {
+                List<String> gatun = Processes.java(PhotoRun.class, List.of(), arguments.toArray(new String[0]));
+                order.forEach(load -> gatun.add(load.toString()));
                 lines.addAll(Processes.output(gatun));
+                // The first load of a process may meet a JIT that is still at work, so each round has another.
+                Collections.rotate(order, Math.ceilDiv(order.size(), 3));
                 try {
                     lines.addAll(withPeers && peers ? Processes.output(python) : List.of());
                 } catch (UncheckedIOException | IllegalStateException failure) {
