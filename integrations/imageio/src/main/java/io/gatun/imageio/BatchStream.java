@@ -21,7 +21,8 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * The batches of a job that is too large for one tensor, in order. While the caller works on one, the next are decoded:
- * two, or up to eight that fit in 256 MiB, but no more than fit in a quarter of the memory budget. The caller closes each batch, and the stream.
+ * two, or up to eight that fit in 256 MiB, but no more than fit in a quarter of the memory budget. The caller closes
+ * each batch, and the stream.
  *
  * <p>It is for one thread at a time, and one pass. If that thread is interrupted, its iterator throws {@link
  * UncheckedIOException} round an {@link InterruptedIOException}, and gives the same batch when it is next asked.

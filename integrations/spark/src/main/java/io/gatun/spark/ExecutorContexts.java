@@ -12,7 +12,7 @@ import org.apache.spark.resource.ResourceInformation;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The contexts of this JVM: one for each device and number of cores that a task has had. They stay open, to keep their built kernels. */
+/** One context for each device and number of cores that a task has had. They stay open, to keep their kernels. */
 final class ExecutorContexts {
     private static final Logger LOG = LoggerFactory.getLogger(Transforms.class);
     private static final String UNASSIGNED = "";

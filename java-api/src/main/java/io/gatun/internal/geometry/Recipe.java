@@ -6,8 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Maps the sizes of pictures to their cuts: it sizes each, and puts it in a frame. With neither a fixed frame nor a multiple, each resized picture
- * is its own frame.
+ * Maps the sizes of pictures to their cuts: it sizes each, and puts it in a frame. With neither a fixed frame nor a
+ * multiple, each resized picture is its own frame.
  *
  * @param multiple if above 0, the frame has the batch's largest height and width, rounded up to a multiple of this
  */

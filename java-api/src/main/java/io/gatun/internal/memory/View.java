@@ -37,7 +37,7 @@ public final class View {
         return derive(sliced.count() == 0 ? 0 : offset + from * layout.stride(layout.axis(axis)), sliced);
     }
 
-    /** Returns elements of the same memory, from {@code first} on, that calls can write without waiting for those on the rest. */
+    /** Returns the same memory from {@code first} on, which calls can write without waiting for those on the rest. */
     public View unshared(long first, Layout part) {
         return new View(new Storage(storage.host, storage.buffer, null, false), offset + first, part);
     }

@@ -298,7 +298,7 @@ public final class Engine {
         return Buffer.Descriptor.image(layout.type(), ImageShape.width(layout), ImageShape.height(layout));
     }
 
-    /** These must not keep a forgotten engine reachable. They are not lambdas, whose linking would delay the first result. */
+    /** These must not keep a forgotten engine reachable. Lambdas would delay the first result, as they link. */
     private record TableReclaimer(PlanCache plans) implements Runnable {
         @Override
         public void run() {
