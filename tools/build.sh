@@ -29,7 +29,7 @@ run_maven() { (cd "$root" && mvn --batch-mode --no-transfer-progress "$@"); }
 # require_tests_ran NAMES FILE fails unless each of the names of a -Dtest option matches a test that ran since FILE was made.
 require_tests_ran() {
     local names name class method ran
-    ran=$(find "$root" -name ci-lane -prune -o -path '*/surefire-reports/TEST-*.xml' -newer "$2" -exec \
+    ran=$(find "$root" -path "$root/target/ci-lane" -prune -o -path '*/surefire-reports/TEST-*.xml' -newer "$2" -exec \
         sed -En 's/.*<testcase name="([A-Za-z0-9_]*)[^"]*" classname="([^"]*)".*/.\2#\1/p' {} +)
     IFS=, read -ra names <<<"$1"
     for name in "${names[@]}"; do
