@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 
 /** A format that joins as another module's would, and whose decodes last until a test lets them end. */
 public final class HeldCodec extends Codec {
@@ -49,7 +50,10 @@ public final class HeldCodec extends Codec {
             hold.decodes.incrementAndGet();
             hold.threads.add(Thread.currentThread());
             hold.started.release();
-            hold.mayEnd.acquireUninterruptibly();
+            // Like a real decode, and unlike a semaphore's own wait, this leaves the interrupt flag alone.
+            while (!hold.mayEnd.tryAcquire()) {
+                LockSupport.parkNanos(100_000);
+            }
             if (width * height > 1_000_000) {
                 throw new IOException("too late");
             }

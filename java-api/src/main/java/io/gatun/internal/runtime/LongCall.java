@@ -102,8 +102,12 @@ public final class LongCall implements AutoCloseable {
         boolean run(int index) throws InterruptedIOException;
     }
 
+    /** It remembers, because the caller's flag reads as clear while that thread waits for a lock. */
     private boolean isInterrupted() {
-        return interrupted || caller.isInterrupted();
+        if (caller.isInterrupted()) {
+            interrupted = true;
+        }
+        return interrupted;
     }
 
     @Override

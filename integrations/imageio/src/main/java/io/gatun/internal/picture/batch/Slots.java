@@ -137,13 +137,13 @@ record Slots(LongCall call, PreprocessPlanner recipe, View result, long[] starts
         call.write(pixels, memory -> {
             long at = 0;
             for (int i = 0; i < group.size(); at += group.get(i++).part.bytes()) {
-                call.requireNotInterrupted();
                 try {
                     Part part = group.get(i).part;
                     group.get(i).file.picture().decode(memory.asSlice(at), part.read, part.spare);
                 } catch (IOException failure) {
                     pictures.fail(first + i, failure);
                 }
+                call.requireNotInterrupted();
             }
         });
     }
