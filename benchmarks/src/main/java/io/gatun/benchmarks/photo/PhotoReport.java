@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 public final class PhotoReport {
     private static final int CORES = Threads.ALL.count();
     private static final int BATCH = 64;
+    private static final double BRIEF_SECONDS = 0.4;
     private static final Load ONE_THREAD = new Load(1, 1, 1, false);
     private static final List<Load> ALL_CORES =
             List.of(new Load(0, 1, BATCH, false), new Load(0, CORES, 1, false), new Load(0, 1, BATCH, true));
@@ -56,7 +57,7 @@ public final class PhotoReport {
         List<Load> loads = new ArrayList<>(List.of(ONE_THREAD));
         loads.addAll(ALL_CORES);
         for (PhotoRow row : rows) {
-            Map<String, Double> rates = measure(row, loads, peers);
+            Map<String, Double> rates = measure(row, loads, peers, quick ? BRIEF_SECONDS : 1);
             double one = rate(rates, ONE_THREAD);
             List<Object> cells =
                     new ArrayList<>(List.of(row.label(), format("%.2f", rate(rates, "bits")), format("%.1f", one)));
@@ -88,7 +89,7 @@ public final class PhotoReport {
                 .toList();
         print.accept("Pictures a second by default, and each other setting of gatun.threads over that:");
         for (PhotoRow row : rows) {
-            Map<String, Double> rates = measure(row, loads, false);
+            Map<String, Double> rates = measure(row, loads, false, BRIEF_SECONDS);
             for (Load usual : callers) {
                 StringBuilder line = new StringBuilder(format(
                         "%-14s %3d callers of %2d: %8.1f",
@@ -106,7 +107,8 @@ public final class PhotoReport {
     }
 
     /** Returns the median rate of each load and each peer. */
-    private Map<String, Double> measure(PhotoRow row, List<Load> loads, boolean withPeers) throws IOException {
+    private Map<String, Double> measure(PhotoRow row, List<Load> loads, boolean withPeers, double seconds)
+            throws IOException {
         Map<String, List<Double>> samples = new HashMap<>();
         try (Scratch scratch = new Scratch()) {
             String folder = Files.createDirectory(scratch.file("photos")).toString();
@@ -117,10 +119,7 @@ public final class PhotoReport {
             // The first imports the second.
             Path peer = scratch.extract(Script.class, "photo_rows.py");
             scratch.extract(Script.class, "preprocess_rows.py");
-            List<String> arguments = List.of(
-                    folder,
-                    scratch.file("result.npy").toString(),
-                    quick || loads.size() > ALL_CORES.size() + 1 ? "0.4" : "1");
+            List<String> arguments = List.of(folder, scratch.file("result.npy").toString(), Double.toString(seconds));
             List<Load> order = new ArrayList<>(loads);
             List<String> python = new ArrayList<>(List.of(Script.PYTHON, peer.toString()));
             python.addAll(arguments);

@@ -12,8 +12,10 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.StreamSupport;
 
 /**
@@ -134,13 +136,7 @@ public final class PictureDecoder {
         if (files instanceof Path) {
             throw new IllegalArgumentException("the files are the one path " + files + "; expected a list of files");
         }
-        return new BatchStream(
-                context,
-                StreamSupport.stream(files.spliterator(), false)
-                        .map(this::source)
-                        .iterator(),
-                recipe,
-                batchSize);
+        return new BatchStream(context, lazily(files, this::source), recipe, batchSize);
     }
 
     /**
@@ -154,13 +150,11 @@ public final class PictureDecoder {
      * @return the stream, which the caller closes
      */
     public BatchStream streamBytes(Context context, Iterable<byte[]> contents, Preprocess recipe, int batchSize) {
-        return new BatchStream(
-                context,
-                StreamSupport.stream(contents.spliterator(), false)
-                        .map(this::source)
-                        .iterator(),
-                recipe,
-                batchSize);
+        return new BatchStream(context, lazily(contents, this::source), recipe, batchSize);
+    }
+
+    private static <T> Iterator<Source> lazily(Iterable<T> items, Function<T, Source> toSource) {
+        return StreamSupport.stream(items.spliterator(), false).map(toSource).iterator();
     }
 
     Source source(Path file) {
