@@ -7,13 +7,22 @@ Prints their bits a pixel.
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
 
-SIZES = {"small": (500, 375), "1080p": (1920, 1080), "12mp": (4000, 3000)}
 QUALITY = {"jpeg": 87, "webp": 80, "png": 0}
-MIXED_FILES = 1024
+# A prime, so that no batch has the sizes of an earlier one.
+MIXED_FILES = 1021
+HARD: dict[str, dict[str, int]] = {
+    "white": {},
+    "stripes": {},
+    "product": {"optimize": True},
+    "fine": {"quality": 98, "subsampling": 0},
+    "noise": {"quality": 100},
+}
+SIZES = {"small": (500, 375), "12mp": (4000, 3000)} | dict.fromkeys(["1080p", *HARD], (1920, 1080))
 
 
 def like_imagenet(random: np.random.Generator) -> tuple[int, int]:
@@ -36,14 +45,22 @@ def write(row: str, folder: Path, number: int) -> int:
             + min(3 + 2 * scale, 16) * random.standard_normal(shape[::-1], np.float32)
             for plane in planes
         ]
-    photo = Image.fromarray(np.dstack(planes).clip(0, 255).astype(np.uint8))
-    photo.save(folder / f"{number:04}", kind, quality=QUALITY[kind])
+    pixels = np.dstack(planes).clip(0, 255).astype(np.uint8)
+    if size == "noise":
+        pixels = random.integers(0, 256, pixels.shape, np.uint8)
+    elif size == "product":
+        pixels[:300] = pixels[-200:] = pixels[:, :500] = pixels[:, -500:] = 255
+    elif size in ("white", "stripes"):
+        pixels[:] = 255
+        pixels[:, ::8] = 0 if size == "stripes" else 255
+    options: dict[str, Any] = {"quality": QUALITY[kind]} | HARD.get(size, {})
+    Image.fromarray(pixels).save(folder / f"{number:04}", kind, **options)
     return width * height
 
 
 def main() -> None:
     row, folder = sys.argv[1], Path(sys.argv[2])
-    count = {"small": 64, "1080p": 16, "12mp": 4}.get(row.split("-")[1], MIXED_FILES)
+    count = {"small": 64, "12mp": 4, "imagenet": MIXED_FILES}.get(row.split("-")[1], 16)
     with ProcessPoolExecutor() as pool:
         pixels = sum(pool.map(write, [row] * count, [folder] * count, range(count)))
     print(8 * sum(file.stat().st_size for file in folder.iterdir()) / pixels)

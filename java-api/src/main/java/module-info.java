@@ -13,6 +13,8 @@ module io.gatun {
             io.gatun.imageio;
     exports io.gatun.internal.op.elementwise to
             io.gatun.imageio;
+    exports io.gatun.internal.op.jpeg to
+            io.gatun.imageio;
     exports io.gatun.internal.op.preprocess to
             io.gatun.imageio;
     exports io.gatun.internal.plan to

@@ -103,6 +103,11 @@ public final class Bench implements Callable<Integer> {
         @Option(names = "--threads", description = "Time the photo rows under each setting of gatun.threads.")
         boolean threads;
 
+        @Option(
+                names = "--decoders",
+                description = "On a GPU, compare its JPEG decoder with the host's, for each size of batch.")
+        boolean decoders;
+
         @Option(names = "--chart", paramLabel = "FILE.svg", description = "Draw the shares of copy in TSV files.")
         @Nullable
         Path chart;
@@ -150,7 +155,9 @@ public final class Bench implements Callable<Integer> {
 
     private void tables() throws IOException {
         List<PhotoRow> photos = Arrays.stream(PhotoRow.values())
-                .filter(row -> names.isEmpty() ? !quick : names.contains(row.label()))
+                .filter(row -> names.isEmpty()
+                        ? (instead.decoders ? row.isJpeg() : !quick && row.isUsual())
+                        : names.contains(row.label()))
                 .toList();
         List<Row> named = names.stream()
                 .filter(name -> photos.stream().noneMatch(row -> row.label().equals(name)))
@@ -158,7 +165,7 @@ public final class Bench implements Callable<Integer> {
                 .distinct()
                 .sorted()
                 .toList();
-        if ((names.isEmpty() && !instead.threads) || !named.isEmpty()) {
+        if ((names.isEmpty() && !instead.threads && !instead.decoders) || !named.isEmpty()) {
             table(named);
         } else if (tsv != null) {
             throw new IllegalArgumentException("the photo rows have no share of copy, and are not saved by --tsv");
@@ -175,6 +182,10 @@ public final class Bench implements Callable<Integer> {
             PhotoReport report = new PhotoReport(quick, !quick && !noPeers, this::print);
             if (instead.threads) {
                 report.printThreads(photos);
+            } else if (instead.decoders) {
+                report.printDecoders(photos);
+            } else if (Device.preferred().isGpu()) {
+                report.printOnGpu(photos);
             } else {
                 report.print(photos);
             }

@@ -11,7 +11,7 @@ import io.gatun.Mapping;
 import io.gatun.Tensor;
 import io.gatun.internal.geometry.Cut;
 import io.gatun.internal.geometry.Rectangle;
-import io.gatun.internal.op.preprocess.CutPlanner;
+import io.gatun.internal.op.preprocess.PartsPlanner;
 import io.gatun.internal.op.resize.fixed.FixedLaunches;
 import io.gatun.ops.PreprocessReference.Picture;
 import io.gatun.ops.Resize.Method;
@@ -25,6 +25,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
@@ -145,16 +146,21 @@ class PreprocessTest {
         for (long seed = 0; seed < CASES / 4; seed++) {
             Random random = new Random(seed * 0x9E3779B97F4A7C15L);
             Preprocess recipe = randomRecipe(random);
-            List<Picture> pictures = List.of(Picture.random(random), Picture.random(random));
+            List<Picture> pictures = Stream.generate(() -> Picture.random(random))
+                    .filter(picture -> picture.channels() == 3)
+                    .limit(2)
+                    .toList();
             List<List<Cut>> cuts = PreprocessReference.cuts(recipe, pictures);
             DoubleStream.Builder results = DoubleStream.builder();
             for (int index = 0; index < 2; index++) {
                 Rectangle read = cuts.get(index).getFirst().read();
                 Picture part = pictures.get(index).crop(read.top(), read.left(), read.height(), read.width());
-                CutPlanner forPart = recipe.planner.of(List.of(cuts.get(index)));
+                PartsPlanner forPart = new PartsPlanner(
+                        recipe.planner, List.of(new PartsPlanner.Part(cuts.get(index), read, 0, 3L * read.width(), 0)));
                 DType type = recipe.planner.arrangement().type();
                 try (Sample in = Sample.dense(shape.context(), DType.U8, part.height(), part.width(), part.channels());
-                        Sample out = Sample.dense(shape.context(), type, forPart.shape(1))) {
+                        Sample out = Sample.dense(
+                                shape.context(), type, forPart.result(List.of()).shape())) {
                     Dispatch.into(forPart, in.fill(part.levels()).tensor(), out.tensor());
                     DoubleStream.of(out.read()).forEach(results);
                 }

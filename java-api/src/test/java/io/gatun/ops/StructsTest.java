@@ -3,9 +3,15 @@ package io.gatun.ops;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
+import io.gatun.internal.geometry.Orientation;
+import io.gatun.internal.geometry.Rectangle;
+import io.gatun.internal.op.jpeg.JpegJob;
+import io.gatun.internal.op.jpeg.JpegPlanner;
+import io.gatun.internal.op.jpeg.JpegScan;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Struct;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +32,9 @@ class StructsTest {
             "Assignment",
             "Band",
             "Blocks",
+            "ByteKinds",
+            "ChromaAxis",
+            "SamplePlane",
             "Digits",
             "Reader",
             "Stage",
@@ -52,6 +61,17 @@ class StructsTest {
                 job.plan(limits).structs().forEach(struct -> check(struct, declared, seen));
             }
         }
+        ByteBuffer bytes = ByteBuffer.allocate(16);
+        JpegScan scan = new JpegScan(
+                1,
+                1,
+                new JpegScan.Blocks(1, 1),
+                new JpegScan.Blocks(0, 0),
+                0,
+                List.of(new JpegScan.Component(bytes, bytes, bytes)),
+                bytes);
+        JpegJob job = new JpegJob(scan, Orientation.UPRIGHT, Rectangle.at(0, 0, 1, 1));
+        check(new JpegPlanner(List.of(new JpegPlanner.Placed(job, 0, 3)), 3, 0).describe(0), declared, seen);
         assertEquals(new TreeSet<>(declared.keySet()), seen);
     }
 

@@ -19,7 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Oclgrind exits with 0 whatever it finds, so these tests read its log. */
 @Tag("oclgrind")
 class OclgrindTest {
-    private static final Pattern KERNEL = Pattern.compile("\\bKERNEL\\s+(\\w+)\\(");
+    /** The JPEG kernels need files, and so are simulated in gatun-imageio's tests. */
+    private static final Pattern KERNEL = Pattern.compile("\\bKERNEL\\s+(?!jpeg_)(\\w+)\\(");
 
     @TempDir
     Path folder;

@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import jdk.jfr.Event;
 import jdk.jfr.Name;
 import jdk.jfr.Recording;
@@ -14,7 +16,7 @@ import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 
 /** Times calls with the device's own events, which a profiling context reports to the Flight Recorder as it waits. */
-final class DeviceClock {
+public final class DeviceClock {
     private static final String CALL_END = "io.gatun.benchmarks.CallEnd";
     private static final List<String> COMMANDS = List.of("io.gatun.Launch", "io.gatun.Transfer");
 
@@ -50,6 +52,16 @@ final class DeviceClock {
             }
         }
         return calls.stream().mapToDouble(Double::doubleValue).toArray();
+    }
+
+    /** The milliseconds that each kernel and each kind of transfer takes in {@code body}. */
+    public static Map<String, Double> totals(Runnable body) {
+        return record(body).stream()
+                .filter(event -> COMMANDS.contains(event.getEventType().getName()))
+                .collect(Collectors.groupingBy(
+                        event -> event.getString(event.hasField("kernel") ? "kernel" : "kind"),
+                        Collectors.summingDouble(
+                                event -> event.getDuration("deviceTime").toNanos() / 1e6)));
     }
 
     private static List<RecordedEvent> record(Runnable body) {

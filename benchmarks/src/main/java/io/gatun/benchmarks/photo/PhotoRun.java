@@ -4,6 +4,7 @@ import io.gatun.Context;
 import io.gatun.Device;
 import io.gatun.Npy;
 import io.gatun.Tensor;
+import io.gatun.benchmarks.measure.DeviceClock;
 import io.gatun.imageio.BatchStream;
 import io.gatun.imageio.PictureDecoder;
 import io.gatun.imageio.Pictures;
@@ -17,11 +18,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.Callable;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -29,26 +31,14 @@ import java.util.stream.Stream;
 public final class PhotoRun {
     private static final Preprocess CLIP = Preprocess.clip();
 
-    /** How Gatun is called. A count of 0 threads leaves the default. */
-    record Load(int threads, int callers, int batch, boolean streams) {
-        static Load parse(String text) {
-            String[] parts = text.split(",", -1);
-            return new Load(
-                    Integer.parseInt(parts[0]),
-                    Integer.parseInt(parts[1]),
-                    Integer.parseInt(parts[2]),
-                    Boolean.parseBoolean(parts[3]));
-        }
+    private static final int STAGE_BATCHES = 8;
 
-        @Override
-        public String toString() {
-            return threads + "," + callers + "," + batch + "," + streams;
-        }
-    }
+    /** Pictures a second, and the time of all the cores for each. */
+    private record Rate(double pictures, double cpuMicros) {}
 
     private PhotoRun() {}
 
-    /** Takes the folder, a file for its first result, the seconds to time for, and loads. Prints pictures a second. */
+    /** Takes the folder, a file for its first result, the seconds to time for, and loads. Prints each figure after its name. */
     public static void main(String[] arguments) throws IOException, InterruptedException, ExecutionException {
         List<byte[]> files = new ArrayList<>();
         try (Stream<Path> paths = Files.list(Path.of(arguments[0]))) {
@@ -58,17 +48,24 @@ public final class PhotoRun {
         }
         check(files, Path.of(arguments[1]));
         double seconds = Double.parseDouble(arguments[2]);
+        List<Load> loads = Arrays.stream(arguments).skip(3).map(Load::parse).toList();
         // The JIT needs some thousands of calls, and cores of its own.
-        rate(files, new Load(0, Math.ceilDiv(Runtime.getRuntime().availableProcessors(), 2), 1, false), 2 * seconds);
-        for (String load : Arrays.asList(arguments).subList(3, arguments.length)) {
-            System.out.println(load + "\t" + rate(files, Load.parse(load), seconds));
+        rate(files, Load.of(Math.ceilDiv(Runtime.getRuntime().availableProcessors(), 2), 1), 2 * seconds);
+        if (Device.preferred().isGpu()) {
+            rate(files, Load.of(2, 16), seconds);
+            printStages(files);
+        }
+        for (Load load : loads) {
+            Rate rate = rate(files, load, seconds);
+            System.out.println(load + "\t" + rate.pictures);
+            System.out.println(load + " cpu\t" + rate.cpuMicros);
         }
     }
 
     private static void check(List<byte[]> files, Path first) throws IOException {
-        try (Context context = Context.open();
+        try (Context context = openDecoding(false);
                 Tensor batch = Pictures.preprocessBytes(context, files.subList(0, 4), CLIP);
-                Tensor whole = Pictures.read(context, files.get(3));
+                Tensor whole = new PictureDecoder().decode(files.get(3)).toTensor(context);
                 Tensor expected = Ops.preprocess(whole, CLIP)) {
             if (!Arrays.equals(expected.toFloatArray(), batch.slice(0, 3, 4).toFloatArray())) {
                 throw new IllegalStateException("the batch differs from that of the picture read whole");
@@ -77,34 +74,74 @@ public final class PhotoRun {
         }
     }
 
-    private static double rate(List<byte[]> files, Load load, double seconds)
+    /** On a GPU, it waits for the decoder's kernels, which later contexts then find built. */
+    private static Context openDecoding(boolean profile) {
+        Map<String, String> settings = Map.of("gatun.decode", "device", "gatun.profile", String.valueOf(profile));
+        settings.forEach(System::setProperty);
+        Context context = Context.open();
+        settings.keySet().forEach(System::clearProperty);
+        return context;
+    }
+
+    private static void printStages(List<byte[]> files) {
+        Iterator<byte[]> cycle = cycle(files, 0);
+        try (Context context = openDecoding(true)) {
+            Runnable batches = () -> {
+                for (int i = 0; i < STAGE_BATCHES; i++) {
+                    new PictureDecoder()
+                            .preprocessBytes(
+                                    context,
+                                    Stream.generate(cycle::next)
+                                            .limit(PhotoReport.BATCH)
+                                            .toList(),
+                                    CLIP)
+                            .close();
+                    context.finish();
+                }
+            };
+            batches.run();
+            DeviceClock.totals(batches)
+                    .forEach((stage, millis) ->
+                            System.out.println("stage " + stage + "\t" + 1000 * millis / STAGE_BATCHES));
+        }
+    }
+
+    private static Rate rate(List<byte[]> files, Load load, double seconds)
             throws InterruptedException, ExecutionException {
-        try (Context context = load.threads == 0 ? Context.open() : Context.open(Device.preferred(), load.threads);
-                ExecutorService callers = Executors.newFixedThreadPool(load.callers)) {
+        try (Context context = load.open();
+                ExecutorService callers = Executors.newFixedThreadPool(load.callers())) {
             long start = System.nanoTime() + (long) (seconds / 2 * 1e9);
             long end = start + (long) (seconds * 1e9);
+            List<Future<Double>> shares = IntStream.range(0, load.callers())
+                    .mapToObj(caller -> callers.submit(() -> call(context, cycle(files, caller), load, start, end)))
+                    .toList();
+            long cpuBefore = cpuNanosAt(start);
+            long cpu = cpuNanosAt(end) - cpuBefore;
             double pictures = 0;
-            for (Future<Double> share : callers.invokeAll(IntStream.range(0, load.callers)
-                    .<Callable<Double>>mapToObj(caller -> () -> call(context, cycle(files, caller), load, start, end))
-                    .toList())) {
+            for (Future<Double> share : shares) {
                 pictures += share.get();
             }
-            return pictures / seconds;
+            return new Rate(pictures / seconds, cpu / 1e3 / pictures);
         }
+    }
+
+    private static long cpuNanosAt(long time) throws InterruptedException {
+        TimeUnit.NANOSECONDS.sleep(time - System.nanoTime());
+        return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
     }
 
     /** Returns the pictures that were made between two times. A call that spans either counts in proportion. */
     private static double call(Context context, Iterator<byte[]> files, Load load, long start, long end)
             throws IOException {
         double pictures = 0;
-        try (BatchStream stream = new PictureDecoder().streamBytes(context, () -> files, CLIP, load.batch)) {
+        try (BatchStream stream = new PictureDecoder().streamBytes(context, () -> files, CLIP, load.batch())) {
             Iterator<PreprocessedBatch> batches = stream.iterator();
             for (long before = System.nanoTime(), after; before < end; before = after) {
-                try (Tensor batch = load.streams
+                try (Tensor batch = load.streams()
                         ? batches.next().tensor()
                         : Pictures.preprocessBytes(
                                 context,
-                                Stream.generate(files::next).limit(load.batch).toList(),
+                                Stream.generate(files::next).limit(load.batch()).toList(),
                                 CLIP)) {
                     // Reading one number waits for this batch, and not for other callers'.
                     var _ = batch.reshape(-1).slice(0, 0, 1).toFloatArray();

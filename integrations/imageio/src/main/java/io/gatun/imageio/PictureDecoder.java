@@ -5,7 +5,7 @@ import io.gatun.Tensor;
 import io.gatun.internal.memory.Admission;
 import io.gatun.internal.picture.Picture;
 import io.gatun.internal.picture.Source;
-import io.gatun.internal.picture.batch.Batch;
+import io.gatun.internal.picture.batch.WholePicture;
 import io.gatun.ops.Preprocess;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -82,7 +82,7 @@ public final class PictureDecoder {
      * @throws IOException naming the file, if it is unreadable, damaged or too large
      */
     public Tensor read(Context context, Path file) throws IOException {
-        return Handles.tensor(context, Batch.read(Handles.engine(context), source(file)));
+        return Handles.tensor(context, WholePicture.read(Handles.engine(context), source(file)));
     }
 
     /**
@@ -94,7 +94,7 @@ public final class PictureDecoder {
      * @throws IOException if the picture is damaged or too large
      */
     public Tensor read(Context context, byte[] contents) throws IOException {
-        return Handles.tensor(context, Batch.read(Handles.engine(context), source(contents)));
+        return Handles.tensor(context, WholePicture.read(Handles.engine(context), source(contents)));
     }
 
     /**
@@ -166,9 +166,9 @@ public final class PictureDecoder {
     }
 
     private static Pixels decode(Source source) throws IOException {
-        Source.Memory memory = bytes -> WITHOUT_CONTEXT.reserve(bytes, () -> false);
-        try (Source.Opened file = Objects.requireNonNull(
-                source.open(memory, picture -> 3 * picture.whole().pixels()))) {
+        Source.Memory memory = bytes -> WITHOUT_CONTEXT.reserve(bytes, Admission.Worker.HOST, () -> false);
+        try (Source.Opened<Source.Work> file =
+                Objects.requireNonNull(source.open(Admission.Worker.HOST, memory, Picture::readingWhole))) {
             return toPixels(file.picture());
         } catch (IOException failure) {
             throw source.explain(failure);

@@ -20,6 +20,7 @@ import javax.imageio.ImageWriteParam;
 import javax.imageio.ImageWriter;
 import javax.imageio.metadata.IIOMetadata;
 import javax.imageio.metadata.IIOMetadataNode;
+import javax.imageio.plugins.jpeg.JPEGImageWriteParam;
 import javax.imageio.stream.ImageOutputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
 
@@ -80,16 +81,25 @@ final class TestFiles {
         return write(writer, new IIOImage(image, null, null), options);
     }
 
-    /** A JPEG file with a restart marker after every third unit of blocks. */
-    private static byte[] withRestarts(BufferedImage image) throws IOException {
+    /** A JPEG file with luma's blocks in a unit, and unless it is 0 a restart marker after every {@code interval} units. */
+    static byte[] jpeg(BufferedImage image, int across, int down, int interval, float quality, boolean optimised)
+            throws IOException {
         ImageWriter writer = ImageIO.getImageWritersByFormatName("jpeg").next();
-        IIOMetadata metadata = writer.getDefaultImageMetadata(new ImageTypeSpecifier(image), null);
+        JPEGImageWriteParam options = new JPEGImageWriteParam(null);
+        options.setCompressionMode(ImageWriteParam.MODE_EXPLICIT);
+        options.setCompressionQuality(quality);
+        options.setOptimizeHuffmanTables(optimised);
+        IIOMetadata metadata = writer.getDefaultImageMetadata(new ImageTypeSpecifier(image), options);
         IIOMetadataNode tree = (IIOMetadataNode) metadata.getAsTree(metadata.getNativeMetadataFormatName());
+        IIOMetadataNode luma =
+                (IIOMetadataNode) tree.getElementsByTagName("componentSpec").item(0);
+        luma.setAttribute("HsamplingFactor", Integer.toString(across));
+        luma.setAttribute("VsamplingFactor", Integer.toString(down));
         IIOMetadataNode restarts = new IIOMetadataNode("dri");
-        restarts.setAttribute("interval", "3");
+        restarts.setAttribute("interval", Integer.toString(interval));
         tree.getLastChild().insertBefore(restarts, tree.getLastChild().getFirstChild());
         metadata.setFromTree(metadata.getNativeMetadataFormatName(), tree);
-        return write(writer, new IIOImage(image, null, metadata), writer.getDefaultWriteParam());
+        return write(writer, new IIOImage(image, null, metadata), options);
     }
 
     private static byte[] write(ImageWriter writer, IIOImage image, ImageWriteParam options) throws IOException {
@@ -123,7 +133,7 @@ final class TestFiles {
             case "gif" -> encode(indexed, "gif", "LZW", o -> o.setProgressiveMode(ImageWriteParam.MODE_DISABLED));
             case "gif interlaced" -> encode(indexed, "gif", "LZW", progressive);
             case "jpeg progressive" -> encode(colour, "jpeg", "JPEG", progressive);
-            case "jpeg restarts" -> withRestarts(colour);
+            case "jpeg restarts" -> jpeg(colour, 2, 2, 3, 0.75f, false);
             case "png interlaced" -> encode(colour, "png", "Deflate", progressive);
             case "bmp BI_RLE8" -> encode(indexed, "bmp", detail, plain);
             case "tiff LZW", "tiff Deflate", "tiff PackBits" -> encode(colour, "tiff", detail, plain);

@@ -12,9 +12,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets pieces of work start when there is memory for them. One waits only for others of about its size, or for room. */
 public final class Admission {
-    /** More work of one size than this at once would use memory and gain nothing. */
-    private static final long ENOUGH_BYTES =
-            Math.max(512, 96L * Runtime.getRuntime().availableProcessors()) << 20;
+    /** What does a piece of work. */
+    public enum Worker {
+        HOST(Math.max(512, 96L * Runtime.getRuntime().availableProcessors()) << 20),
+        DEVICE(8L << 30);
+
+        /** More work of one size than this at once would use memory and gain nothing. */
+        private final long enoughBytes;
+
+        Worker(long enoughBytes) {
+            this.enoughBytes = enoughBytes;
+        }
+    }
 
     private static final int SIMILAR_FACTOR = 4;
 
@@ -35,6 +44,7 @@ public final class Admission {
 
     /** Memory that one piece of work may use until it closes this. */
     public final class Reservation implements AutoCloseable {
+        private final Worker worker;
         private long bytes;
 
         /** What the room already shows as taken. */
@@ -42,7 +52,8 @@ public final class Admission {
 
         private boolean admitted;
 
-        private Reservation(long bytes) {
+        private Reservation(long bytes, Worker worker) {
+            this.worker = worker;
             this.bytes = bytes;
         }
 
@@ -78,8 +89,8 @@ public final class Admission {
     }
 
     /** Returns null rather than wait. */
-    public @Nullable Reservation tryReserve(long bytes) {
-        Reservation reservation = new Reservation(bytes);
+    public @Nullable Reservation tryReserve(long bytes, Worker worker) {
+        Reservation reservation = new Reservation(bytes, worker);
         lock.lock();
         try {
             queue.add(reservation);
@@ -94,8 +105,8 @@ public final class Admission {
     }
 
     /** Waits for the memory, or until nobody else has any, in which case the room may still be too small. */
-    public Reservation reserve(long bytes, BooleanSupplier cancelled) throws InterruptedIOException {
-        Reservation reservation = new Reservation(bytes);
+    public Reservation reserve(long bytes, Worker worker, BooleanSupplier cancelled) throws InterruptedIOException {
+        Reservation reservation = new Reservation(bytes, worker);
         lock.lock();
         try {
             queue.add(reservation);
@@ -142,6 +153,7 @@ public final class Admission {
         for (Reservation other : queue) {
             older &= other != asking;
             if (other != asking
+                    && other.worker == asking.worker
                     && (older || other.admitted)
                     && Math.max(other.bytes, asking.bytes) <= SIMILAR_FACTOR * Math.min(other.bytes, asking.bytes)) {
                 similar += other.bytes;
@@ -158,6 +170,6 @@ public final class Admission {
                 room.getAsLong() - (promised + asking.bytes) - (queue.size() == 1 ? 0 : (promised + asking.bytes) / 8);
         // Passing the one that has waited longest must not keep it out once those before it have ended.
         return left >= (longestWaiting == null ? 0 : Math.max(longestWaiting.bytes - olderBytes, 0))
-                && (similar == 0 || similar + asking.bytes <= ENOUGH_BYTES);
+                && (similar == 0 || similar + asking.bytes <= asking.worker.enoughBytes);
     }
 }

@@ -26,6 +26,11 @@ public record Struct(String name, Map<String, Object> fields) {
         return this;
     }
 
+    /** With numbers of 64 bits. */
+    public ByteBuffer bytes() {
+        return bytesOf(this, false);
+    }
+
     /** Lays out a struct, or a list of them, with numbers of 32 bits if {@code narrow} and otherwise 64. */
     static ByteBuffer bytesOf(Object value, boolean narrow) {
         List<Long> numbers = new ArrayList<>();

@@ -41,6 +41,7 @@ public final class Engine {
     final int threads;
     final long hostBudget;
     final Admission admission;
+    public final DeviceDecoding decoding;
 
     private Engine(DeviceInfo device, Settings settings) {
         this.device = device;
@@ -55,6 +56,7 @@ public final class Engine {
         threads = settings.threads();
         hostBudget = settings.hostBudget();
         admission = new Admission(new Room(allocator, hostBudget));
+        decoding = new DeviceDecoding(settings.decoding(), host, kernels, settings.limits());
     }
 
     public static Engine open(DeviceInfo device, int threads) {

@@ -8,6 +8,7 @@ import io.gatun.internal.memory.View;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Planner;
 import java.io.InterruptedIOException;
+import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,14 @@ public final class LongCall implements AutoCloseable {
         return !engine.host.builtIn;
     }
 
+    public DeviceDecoding decoding() {
+        return engine.decoding;
+    }
+
+    public long largestBuffer() {
+        return engine.device.maxBufferBytes();
+    }
+
     public int threads() {
         return engine.threads;
     }
@@ -46,12 +55,13 @@ public final class LongCall implements AutoCloseable {
     }
 
     /** Returns null only if it would have to wait and may not. */
-    public Admission.@Nullable Reservation reserve(long bytes, boolean mayWait) throws InterruptedIOException {
-        Admission.Reservation reservation = engine.admission.tryReserve(bytes);
+    public Admission.@Nullable Reservation reserve(long bytes, Admission.Worker worker, boolean mayWait)
+            throws InterruptedIOException {
+        Admission.Reservation reservation = engine.admission.tryReserve(bytes, worker);
         if (reservation != null || !mayWait) {
             return reservation;
         }
-        reservation = engine.admission.reserve(bytes, this::isInterrupted);
+        reservation = engine.admission.reserve(bytes, worker, this::isInterrupted);
         try {
             engine.allocator.makeRoom(bytes);
             return reservation;
@@ -68,7 +78,8 @@ public final class LongCall implements AutoCloseable {
 
     /** Like {@link #allocate}, but waits for reservations that take the room. */
     public View allocateInTurn(Layout layout) throws InterruptedIOException {
-        try (Admission.Reservation _ = layout.spanBytes() > budget() ? null : reserve(layout.spanBytes(), true)) {
+        try (Admission.Reservation _ =
+                layout.spanBytes() > budget() ? null : reserve(layout.spanBytes(), Admission.Worker.HOST, true)) {
             return allocate(layout);
         }
     }
@@ -83,14 +94,25 @@ public final class LongCall implements AutoCloseable {
         engine.transfers.inWindow(buffer, dense.byteOffset(), dense.layout().spanBytes(), Access.WRITE, writer);
     }
 
+    /** Waits for the work on a view, and copies it. */
+    public void read(View dense, MemorySegment to) {
+        engine.transfers.download(
+                Objects.requireNonNull(dense.storage.buffer), dense.byteOffset(), dense.layout(), to, true);
+    }
+
+    /** Like {@link #run}, for a plan that will not come again. */
+    public void runOnce(Planner planner, View... operands) {
+        engine.launcher.run(engine.plans.once(planner, operands), operands, operands.length - planner.outputs(), true);
+    }
+
     /** Runs an operator into the last operand. */
     public void run(Planner planner, View... operands) {
         engine.launcher.run(engine.plans.get(planner, operands), operands, operands.length - 1, true);
     }
 
     /** Starts the tasks in order, on this thread and on idle cores, until one throws. It waits for those that started. */
-    public void shareOut(int tasks, Task task) throws InterruptedIOException {
-        new Team(engine.host.helpers(), engine.threads, tasks, index -> {
+    public void shareOut(int tasks, long mostThreads, Task task) throws InterruptedIOException {
+        new Team(engine.host.helpers(), Math.clamp(mostThreads, 1, engine.threads), tasks, index -> {
                     requireNotInterrupted();
                     return task.run(index);
                 })

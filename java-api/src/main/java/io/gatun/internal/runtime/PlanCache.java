@@ -58,6 +58,13 @@ final class PlanCache {
         return prepared;
     }
 
+    /** Returns a plan that is not kept, and so keeps no tables. */
+    Prepared once(Planner planner, View[] operands) {
+        Prepared prepared = prepare(planner, List.of(layouts(operands)));
+        prepared.retire(allocator);
+        return prepared;
+    }
+
     /** The device memory that the tables hold. */
     long uploadedBytes() {
         long bytes = 0;

@@ -6,17 +6,24 @@ import io.gatun.internal.driver.Host;
 import io.gatun.internal.plan.Limits;
 import java.io.File;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * How a context runs: the device's facts, as system properties amend them when it opens. {@code gatun.shape},
- * {@code gatun.transfers} and {@code gatun.fp64} let tests run every path on whatever device they have.
+ * {@code gatun.transfers}, {@code gatun.decode} and {@code gatun.fp64} let tests run every path on whatever device they have.
  *
  * @param threads the most that one call may use on the host
  * @param hostBudget what work on the host may take, where the memory budget is of a GPU's own memory
  * @param zeroCopy whether kernels work on host memory directly, rather than on copies staged through pinned memory
  */
 public record Settings(
-        Limits limits, int threads, boolean zeroCopy, boolean profile, long memoryBudget, long hostBudget) {
+        Limits limits,
+        int threads,
+        boolean zeroCopy,
+        boolean profile,
+        long memoryBudget,
+        long hostBudget,
+        DeviceDecoding.Mode decoding) {
     public static final int MAX_THREADS = 1024;
 
     /** What a process needs beside its heap and its tensors; a driver brings a compiler. */
@@ -52,7 +59,19 @@ public record Settings(
                 device.sharesHostMemory() && !"staged".equals(System.getProperty("gatun.transfers")),
                 Boolean.getBoolean("gatun.profile"),
                 number("gatun.memoryBudget", "bytes", Long.MAX_VALUE, defaultBudget(device, limit, heap)),
-                device.sharesHostMemory() ? Long.MAX_VALUE : hostBudget(limit, heap));
+                device.sharesHostMemory() ? Long.MAX_VALUE : hostBudget(limit, heap),
+                decoding(device, shape, limits));
+    }
+
+    private static DeviceDecoding.Mode decoding(DeviceInfo device, String shape, Limits limits) {
+        String usual = shape.equals("gpu") ? "device" : device.sharesHostMemory() ? "host" : "faster";
+        String mode = System.getProperty("gatun.decode", usual);
+        if (!List.of("host", "faster", "device").contains(mode)) {
+            throw new IllegalArgumentException("gatun.decode is \"" + mode + "\"; expected host, faster or device");
+        }
+        return limits.cooperative()
+                ? DeviceDecoding.Mode.valueOf(mode.toUpperCase(Locale.ROOT))
+                : DeviceDecoding.Mode.HOST;
     }
 
     private static long hostBudget(long limit, long heap) {

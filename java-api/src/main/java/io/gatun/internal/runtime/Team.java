@@ -87,7 +87,6 @@ final class Team {
                 continue;
             }
             boolean busy = Host.occupyCores(1) > cores();
-            finished.register();
             waking.incrementAndGet();
             try {
                 if (!busy) {
@@ -99,18 +98,16 @@ final class Team {
             }
             waking.decrementAndGet();
             Host.occupyCores(-1);
-            leave();
+            members.decrementAndGet();
             return;
         }
     }
 
+    /** The caller waits only for helpers that have begun, as a thread can take milliseconds to wake. */
     private void help() {
+        finished.register();
         waking.decrementAndGet();
         work(true);
-        leave();
-    }
-
-    private void leave() {
         members.decrementAndGet();
         finished.arriveAndDeregister();
     }

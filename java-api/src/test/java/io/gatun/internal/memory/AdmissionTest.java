@@ -1,5 +1,6 @@
 package io.gatun.internal.memory;
 
+import static io.gatun.internal.memory.Admission.Worker.HOST;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -18,16 +19,16 @@ class AdmissionTest {
     @Test
     void smallWorkPassesALargeWaiterOnlyAsFarAsItLeavesItRoom() throws Exception {
         Admission admission = new Admission(() -> 1000);
-        Reservation first = admission.reserve(500, () -> false);
+        Reservation first = admission.reserve(500, HOST, () -> false);
         CountDownLatch waiting = new CountDownLatch(1);
-        FutureTask<Reservation> large = new FutureTask<>(() -> admission.reserve(700, () -> {
+        FutureTask<Reservation> large = new FutureTask<>(() -> admission.reserve(700, HOST, () -> {
             waiting.countDown();
             return false;
         }));
         Thread.ofVirtual().start(large);
         waiting.await();
-        assertNotNull(admission.tryReserve(100));
-        assertNull(admission.tryReserve(200));
+        assertNotNull(admission.tryReserve(100, HOST));
+        assertNull(admission.tryReserve(200, HOST));
         assertFalse(large.isDone());
         first.close();
         assertNotNull(large.get());
@@ -36,10 +37,10 @@ class AdmissionTest {
     @Test
     void withRoomToSpareWorkWaitsOnlyForWorkOfItsOwnSize() throws Exception {
         Admission admission = new Admission(() -> Long.MAX_VALUE);
-        Reservation small = admission.reserve(1 << 20, () -> false);
-        assertNotNull(admission.tryReserve(1L << 40));
-        assertNull(admission.tryReserve(1L << 39));
-        assertNotNull(admission.tryReserve(1 << 20));
+        Reservation small = admission.reserve(1 << 20, HOST, () -> false);
+        assertNotNull(admission.tryReserve(1L << 40, HOST));
+        assertNull(admission.tryReserve(1L << 39, HOST));
+        assertNotNull(admission.tryReserve(1 << 20, HOST));
         assertTrue(small.tryResize(2 << 20));
         assertFalse(small.tryResize(1L << 40));
     }
@@ -47,9 +48,9 @@ class AdmissionTest {
     @Test
     void aCancelledWaitLeavesNothingBehindAndWorkThatIsAloneNeverWaits() throws Exception {
         Admission admission = new Admission(() -> 1000);
-        try (Reservation _ = admission.reserve(2000, () -> true)) {
-            assertThrows(InterruptedIOException.class, () -> admission.reserve(900, () -> true));
+        try (Reservation _ = admission.reserve(2000, HOST, () -> true)) {
+            assertThrows(InterruptedIOException.class, () -> admission.reserve(900, HOST, () -> true));
         }
-        assertNotNull(admission.tryReserve(1000));
+        assertNotNull(admission.tryReserve(1000, HOST));
     }
 }

@@ -1,9 +1,9 @@
 package io.gatun.internal.picture;
 
+import io.gatun.internal.geometry.Orientation;
 import io.gatun.internal.geometry.Rectangle;
 import io.gatun.internal.picture.codec.Canvas;
 import io.gatun.internal.picture.codec.Channels;
-import io.gatun.internal.picture.codec.Orientation;
 import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
 import java.awt.image.ColorModel;
@@ -21,7 +21,7 @@ public final class AwtImages {
     public static void copy(BufferedImage image, MemorySegment rgb) {
         int width = image.getWidth();
         int height = image.getHeight();
-        Canvas canvas = Orientation.UPRIGHT.canvas(rgb, width, height, Rectangle.at(0, 0, height, width), 0);
+        Canvas canvas = Canvas.upright(rgb, width, height, Orientation.UPRIGHT, Rectangle.at(0, 0, height, width), 0);
         Channels channels = storedChannels(image);
         Raster raster = image.getRaster();
         int[] depths = raster.getSampleModel().getSampleSize();

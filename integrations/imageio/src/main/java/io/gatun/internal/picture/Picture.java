@@ -2,6 +2,8 @@ package io.gatun.internal.picture;
 
 import io.gatun.internal.geometry.Rectangle;
 import io.gatun.internal.geometry.Size;
+import io.gatun.internal.op.jpeg.JpegJob;
+import io.gatun.internal.op.jpeg.JpegScan;
 import io.gatun.internal.picture.codec.Canvas;
 import io.gatun.internal.picture.codec.Codec;
 import io.gatun.internal.picture.codec.FormatReader;
@@ -22,6 +24,7 @@ public final class Picture {
     private final Codec codec;
     private final long fileBytes;
     private final FormatReader reader;
+    private final boolean suspect;
 
     Picture(Codec codec, ByteBuffer file, long maxPixels) throws IOException {
         this.codec = codec;
@@ -39,6 +42,7 @@ public final class Picture {
         if (pixels > maxPixels) {
             throw new IOException(size + " = " + pixels + " pixels; the limit is " + maxPixels);
         }
+        suspect = pixels > FEW_PIXELS && pixels > SUSPECT_PIXELS_PER_BYTE * fileBytes;
         if (pixels > HUGE_PIXELS && file.limit() < reader.fewestBytes()) {
             throw new IOException(
                     size + " pixels in only " + file.limit() + " bytes; expected at least " + reader.fewestBytes());
@@ -47,7 +51,7 @@ public final class Picture {
 
     /** Reads a suspect file to its end, so that no memory is taken for pixels that it lacks. */
     void requireBelievable() throws IOException {
-        if (whole().pixels() > FEW_PIXELS && whole().pixels() > SUSPECT_PIXELS_PER_BYTE * fileBytes) {
+        if (suspect) {
             paint(Canvas.blind(reader.width(), reader.height()));
         }
     }
@@ -69,6 +73,10 @@ public final class Picture {
         return Rectangle.at(0, 0, height(), width());
     }
 
+    public Source.Work readingWhole() {
+        return () -> 3 * whole().pixels();
+    }
+
     /** The memory of the open file and of a decode, apart from its pixels. */
     long workingBytes() {
         return 2 * fileBytes + reader.workingBytes();
@@ -76,7 +84,16 @@ public final class Picture {
 
     /** Decodes a part of the picture into native memory, with {@code spare} pixels before each row and after the last. */
     public void decode(MemorySegment rgb, Rectangle wanted, int spare) throws IOException {
-        paint(reader.orientation().canvas(rgb, width(), height(), wanted, spare));
+        paint(Canvas.upright(rgb, reader.width(), reader.height(), reader.orientation(), wanted, spare));
+    }
+
+    /** Throws unless a GPU can decode the picture. */
+    public JpegJob jobForDevice(Rectangle wanted) throws IOException {
+        JpegScan scan = suspect ? null : reader.scanForDevice();
+        if (scan == null) {
+            throw new IOException("the device does not decode this kind of " + codec.name);
+        }
+        return new JpegJob(scan, reader.orientation(), wanted);
     }
 
     private void paint(Canvas canvas) throws IOException {

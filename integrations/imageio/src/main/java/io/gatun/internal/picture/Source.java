@@ -3,8 +3,10 @@ package io.gatun.internal.picture;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.gatun.internal.memory.Admission.Reservation;
+import io.gatun.internal.memory.Admission.Worker;
 import io.gatun.internal.picture.codec.Codec;
 import io.gatun.internal.picture.codec.NativeDecoders;
+import io.gatun.internal.picture.format.jpeg.JpegReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,43 +33,66 @@ public record Source(@Nullable Path file, byte @Nullable [] contents, long maxPi
         Reservation reserve(long bytes) throws IOException;
     }
 
-    public interface Cost {
-        /** Returns the memory that the caller needs for a picture, apart from the decoder's. */
-        long bytes(Picture picture) throws IOException;
+    /** What is to be done with a picture. */
+    public interface Work {
+        /** Returns the memory that it needs, apart from the decoder's. */
+        long cost();
+    }
+
+    public interface WorkFinder<T extends Work> {
+        T workFor(Picture picture) throws IOException;
     }
 
     /** A picture, with the memory for all that is to be done with it. */
-    public record Opened(Picture picture, Reservation reservation, MemorySegment bytes) implements AutoCloseable {
+    public record Opened<T extends Work>(
+            Picture picture,
+            T work,
+            Reservation reservation,
+            @Nullable MemorySegment bytes) implements AutoCloseable {
         @Override
         public void close() {
-            NativeDecoders.free(bytes);
+            if (bytes != null) {
+                NativeDecoders.free(bytes);
+            }
             reservation.close();
         }
     }
 
-    /** Returns null if {@code memory} does. While it waits for memory it holds none, so no two wait for each other. */
-    public @Nullable Opened open(Memory memory, Cost cost) throws IOException {
+    /**
+     * Returns null if {@code memory} does. While it waits for memory it holds none, so no two wait for each other.
+     *
+     * <p>For the device, it throws for any format but JPEG before reading it, and gives a picture that the host cannot decode.
+     */
+    public <T extends Work> @Nullable Opened<T> open(Worker worker, Memory memory, WorkFinder<T> finder)
+            throws IOException {
         for (long needed = 0; ; ) {
             long size = size();
             Reservation reservation = null;
             MemorySegment bytes = null;
-            Opened opened = null;
+            Opened<T> opened = null;
             try (InputStream in = file == null
                     ? new ByteArrayInputStream(Objects.requireNonNull(contents))
                     : Files.newInputStream(file)) {
                 // Look at the start first, so that a video among the photos is not read whole.
                 byte[] start = in.readNBytes(Math.clamp(size, 0, Codec.SIGNATURE_BYTES));
                 Codec codec = Codecs.of(new String(start, ISO_8859_1));
+                if (worker == Worker.DEVICE && codec != JpegReader.CODEC) {
+                    throw new IOException("the device does not decode " + codec.name);
+                }
                 reservation = memory.reserve(Math.max(size, needed));
                 if (reservation == null) {
                     return null;
                 }
-                bytes = NativeDecoders.allocate(size);
-                Picture picture = new Picture(codec, read(start, in, bytes.asByteBuffer()), maxPixels);
-                needed = picture.workingBytes() + cost.bytes(picture);
+                bytes = worker == Worker.DEVICE && contents != null ? null : NativeDecoders.allocate(size);
+                ByteBuffer all = bytes == null
+                        ? ByteBuffer.wrap(Objects.requireNonNull(contents))
+                        : read(start, in, bytes.asByteBuffer());
+                Picture picture = new Picture(codec, all, maxPixels);
+                T work = finder.workFor(picture);
+                needed = picture.workingBytes() + work.cost();
                 if (reservation.tryResize(needed)) {
                     picture.requireBelievable();
-                    opened = new Opened(picture, reservation, bytes);
+                    opened = new Opened<>(picture, work, reservation, bytes);
                     return opened;
                 }
             } finally {

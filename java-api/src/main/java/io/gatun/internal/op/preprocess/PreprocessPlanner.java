@@ -17,7 +17,6 @@ import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Planner;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -115,13 +114,15 @@ public record PreprocessPlanner(
     public void plan(List<Layout> inputs, Layout out, Limits limits, Plan.Builder plan) {
         List<Input> pictures = pictures(inputs);
         List<List<Cut>> cuts = cuts(sizes(pictures));
-        List<Input> ofEachCut = new ArrayList<>();
-        for (int index = 0; index < pictures.size(); index++) {
-            ofEachCut.addAll(Collections.nCopies(cuts.get(index).size(), pictures.get(index)));
-        }
         CutPlanner planner = of(cuts);
         FixedLaunches launches = planner.launches(video, limits);
-        planner.add(launches, ofEachCut, video == null && colouring.fromBgr(), out);
+        long offset = 0;
+        for (int index = 0; index < pictures.size(); index++) {
+            for (Cut cut : cuts.get(index)) {
+                offset = planner.add(
+                        launches, cut, pictures.get(index), video == null && colouring.fromBgr(), out, offset);
+            }
+        }
         launches.addTo(plan, inputs.size(), out.type(), colouring.table(out.type()));
         plan.allowJoinedInputs();
     }

@@ -1,8 +1,8 @@
 package io.gatun.internal.picture.batch;
 
-import io.gatun.DType;
 import io.gatun.internal.geometry.Cut;
 import io.gatun.internal.geometry.Size;
+import io.gatun.internal.memory.Admission.Worker;
 import io.gatun.internal.memory.View;
 import io.gatun.internal.op.preprocess.PreprocessPlanner;
 import io.gatun.internal.picture.Picture;
@@ -71,27 +71,6 @@ public final class Batch implements Slots.Pictures {
         }
     }
 
-    /** Returns one whole picture. */
-    public static View read(Engine engine, Source source) throws IOException {
-        try (LongCall call = new LongCall(engine);
-                Source.Opened file = Objects.requireNonNull(source.open(
-                        memory(call, 0, true), picture -> 3 * picture.whole().pixels()))) {
-            Picture picture = file.picture();
-            View pixels = call.allocate(Layout.dense(DType.U8, picture.height(), picture.width(), 3));
-            try {
-                file.reservation().allocated(pixels.layout().spanBytes());
-                call.leaveRoom();
-                call.write(pixels, memory -> picture.decode(memory, picture.whole(), 0));
-                return pixels;
-            } catch (IOException | RuntimeException | Error failure) {
-                pixels.storage.close();
-                throw failure;
-            }
-        } catch (IOException failure) {
-            throw source.explain(failure);
-        }
-    }
-
     private View make() throws InterruptedIOException {
         if (!fixedShape) {
             measure();
@@ -116,7 +95,7 @@ public final class Batch implements Slots.Pictures {
             Slots slots = new Slots(call, recipe, call.allocateInTurn(layout), starts);
             View kept = null;
             try {
-                slots.fill(this);
+                new HostGroups(slots, this).fill(new DeviceGroups(slots, this).fill());
                 // A picture that failed may have set the others' frame.
                 if (goesOn()
                         && (fixedShape
@@ -135,8 +114,9 @@ public final class Batch implements Slots.Pictures {
     }
 
     private void measure() throws InterruptedIOException {
-        call.shareOut(sources.size(), index -> {
-            try (Source.Opened file = Objects.requireNonNull(sources.get(index).open(memory(call, 0, true), _ -> 0))) {
+        call.shareOut(sources.size(), call.threads(), index -> {
+            try (Source.Opened<Source.Work> file =
+                    Objects.requireNonNull(open(call, sources.get(index), 0, Worker.HOST, true, _ -> () -> 0))) {
                 Size frame = cutsAlone(file.picture()).getFirst().frame();
                 if (frame.height() * frame.width()
                         > Math.max(MAX_FRAME_PIXELS, 2 * file.picture().whole().pixels())) {
@@ -173,17 +153,18 @@ public final class Batch implements Slots.Pictures {
     }
 
     @Override
-    public Slots.@Nullable Entry open(int slot, boolean mayWait) throws IOException {
-        int index = slotted[slot];
-        Source.Opened file = sources.get(index)
-                .open(
-                        memory(call, resultBytes, mayWait),
-                        picture -> partIn(slot, picture).cost());
-        if (file == null) {
-            return null;
+    public <T extends Source.Work> Source.@Nullable Opened<T> open(
+            int slot, Worker worker, boolean mayWait, Source.WorkFinder<T> finder) throws IOException {
+        Source.Opened<T> file = open(call, sources.get(slotted[slot]), resultBytes, worker, mayWait, finder);
+        if (file != null) {
+            sizes[slotted[slot]] = file.picture().size();
         }
-        sizes[index] = file.picture().size();
-        return new Slots.Entry(file, partIn(slot, file.picture()));
+        return file;
+    }
+
+    @Override
+    public boolean readsFiles() {
+        return sources.getFirst().file() != null;
     }
 
     @Override
@@ -197,21 +178,25 @@ public final class Batch implements Slots.Pictures {
     }
 
     /** A picture that could never have its memory fails alone. */
-    private static Source.Memory memory(LongCall call, long resultBytes, boolean mayWait) {
-        return bytes -> {
-            if (bytes > call.budget() - resultBytes) {
-                throw new IOException("reading it takes " + bytes + " bytes, and the memory budget leaves "
-                        + Math.max(call.budget() - resultBytes, 0));
+    static <T extends Source.Work> Source.@Nullable Opened<T> open(
+            LongCall call, Source source, long resultBytes, Worker worker, boolean mayWait, Source.WorkFinder<T> finder)
+            throws IOException {
+        long left = Math.max(call.budget() - resultBytes, 0);
+        Source.Memory memory = bytes -> {
+            if (bytes > left) {
+                throw new IOException("reading it takes " + bytes + " bytes, and the memory budget leaves " + left);
             }
-            return call.reserve(bytes, mayWait);
+            return call.reserve(bytes, worker, mayWait);
         };
+        return source.open(worker, memory, finder);
     }
 
-    private Slots.Part partIn(int slot, Picture picture) throws IOException {
+    @Override
+    public List<Cut> cutsOf(int slot, Picture picture) throws IOException {
         if (!fixedShape && !picture.size().equals(sizes[slotted[slot]])) {
             throw new IOException("the picture changed while it was read");
         }
-        return Slots.Part.of(fixedShape ? cutsAlone(picture) : cuts.get(slot), picture);
+        return fixedShape ? cutsAlone(picture) : cuts.get(slot);
     }
 
     private List<Cut> cutsAlone(Picture picture) throws IOException {

@@ -2,6 +2,7 @@ package io.gatun.internal.picture.codec;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.gatun.internal.geometry.Orientation;
 import io.gatun.internal.geometry.Rectangle;
 import java.lang.foreign.MemorySegment;
 import java.util.function.IntUnaryOperator;
@@ -24,6 +25,25 @@ public record Canvas(
     /** Returns a canvas that takes no pixels, on which a reader only checks the file. */
     public static Canvas blind(int width, int height) {
         return new Canvas(MemorySegment.NULL, 0, 0, 0, width, height, Rectangle.NONE, 0);
+    }
+
+    /**
+     * Returns the canvas on which stored pixels land upright, in memory that holds one part of the upright picture, with
+     * {@code spare} pixels before each row and after the last. It takes the stored size.
+     */
+    public static Canvas upright(
+            MemorySegment rgb, int width, int height, Orientation turn, Rectangle wanted, int spare) {
+        long pitch = (long) wanted.width() + spare;
+        long right = turn.mirrorX() ? -3 : 3;
+        long down = (turn.mirrorY() ? -3L : 3L) * pitch;
+        long origin = 3L * (spare + (turn.mirrorX() ? (turn.transposed() ? height : width) - 1 : 0) - wanted.left())
+                + 3L * pitch * ((turn.mirrorY() ? (turn.transposed() ? width : height) - 1 : 0) - wanted.top());
+        // Native code writes here unchecked.
+        MemorySegment memory = rgb.asSlice(0, 3 * (pitch * wanted.height() + spare));
+        Rectangle stored = turn.stored(wanted, width, height);
+        return turn.transposed()
+                ? new Canvas(memory, origin, down, right, width, height, stored, 0)
+                : new Canvas(memory, origin, right, down, width, height, stored, spare);
     }
 
     /** Returns the canvas of a tile or a frame that starts inside this one, cut off at this one's edges. */

@@ -1,6 +1,9 @@
 package io.gatun.internal.picture.codec;
 
+import io.gatun.internal.geometry.Orientation;
+import io.gatun.internal.op.jpeg.JpegScan;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file whose header has been read. Readers may read past a buffer's end without looking: that is reported
@@ -29,6 +32,11 @@ public interface FormatReader {
     /** No less than the memory that painting takes, apart from the canvas, the file and one copy of it. */
     default long workingBytes() {
         return ROW_BYTES_PER_PIXEL * width() + TABLE_BYTES;
+    }
+
+    /** Returns null unless a GPU can decode the file. */
+    default @Nullable JpegScan scanForDevice() {
+        return null;
     }
 
     /** Paints the wanted pixels, and throws if the data of any pixel is missing, wanted or not. */

@@ -1,5 +1,6 @@
 package io.gatun.internal.picture.codec;
 
+import io.gatun.internal.geometry.Orientation;
 import io.gatun.internal.picture.codec.TiffDirectory.Tag;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,6 +1,7 @@
 package io.gatun.internal.op.resize.fixed;
 
 import io.gatun.internal.geometry.Cut;
+import io.gatun.internal.geometry.Rectangle;
 import io.gatun.internal.geometry.Size;
 import io.gatun.internal.op.resize.Pictures;
 import io.gatun.internal.op.resize.Pictures.Axis;
@@ -33,10 +34,10 @@ public record Input(List<Plane> planes, long count, Size size, Axis channels) {
                 pictures.channels());
     }
 
-    /** Returns the picture of which these pixels are the part that a cut reads. */
-    public Input around(Cut cut) {
+    /** Returns the picture of a cut, of which these pixels are the part {@code held}. */
+    public Input around(Rectangle held, Cut cut) {
         Plane plane = planes.getFirst();
-        long skipped = cut.read().top() * plane.row + cut.read().left() * plane.column;
+        long skipped = held.top() * plane.row + held.left() * plane.column;
         return new Input(
                 List.of(plane.movedBy(-skipped)),
                 count,

@@ -4,19 +4,22 @@ import static io.gatun.internal.picture.codec.Bytes.u16;
 import static io.gatun.internal.picture.codec.Bytes.u8;
 
 import io.gatun.bindings.decoders.decoders_h;
+import io.gatun.internal.geometry.Orientation;
+import io.gatun.internal.op.jpeg.JpegScan;
 import io.gatun.internal.picture.codec.Bytes;
 import io.gatun.internal.picture.codec.Canvas;
 import io.gatun.internal.picture.codec.Codec;
 import io.gatun.internal.picture.codec.FormatReader;
 import io.gatun.internal.picture.codec.NativeDecoders;
-import io.gatun.internal.picture.codec.Orientation;
 import io.gatun.internal.picture.codec.OrientationNotes;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a JPEG file's size and orientation, and leaves the rest to libjpeg-turbo. */
-public record JpegReader(ByteBuffer file, ByteBuffer frame, Orientation orientation, boolean inOneScan)
+public record JpegReader(
+        ByteBuffer file, int width, int height, ByteBuffer frame, Orientation orientation, boolean inOneScan)
         implements FormatReader {
     public static final Codec CODEC = new Codec("JPEG", "\\xff\\xd8", JpegReader::open);
 
@@ -51,19 +54,11 @@ public record JpegReader(ByteBuffer file, ByteBuffer frame, Orientation orientat
         }
         return new JpegReader(
                 file,
+                u16(frame, 3),
+                u16(frame, 1),
                 Bytes.part(frame, 0, 6 + 3L * u8(frame, 5)),
                 notes.orientation(),
                 !progressive && u8(file, at + 4) == u8(frame, 5));
-    }
-
-    @Override
-    public int width() {
-        return u16(frame, 3);
-    }
-
-    @Override
-    public int height() {
-        return u16(frame, 1);
     }
 
     /** The others are padding, stray bytes, or markers that stand alone. */
@@ -89,6 +84,13 @@ public record JpegReader(ByteBuffer file, ByteBuffer frame, Orientation orientat
         }
         long units = (long) Math.ceilDiv(width(), 8 * across) * Math.ceilDiv(height(), 8 * down);
         return FormatReader.super.workingBytes() + (inOneScan ? 0 : units * blocks * 64 * Short.BYTES);
+    }
+
+    @Override
+    public @Nullable JpegScan scanForDevice() {
+        JpegScan scan = ScanHeaders.read(file);
+        // The caller's array may have changed since the size was judged.
+        return scan != null && scan.width() == width && scan.height() == height ? scan : null;
     }
 
     @Override

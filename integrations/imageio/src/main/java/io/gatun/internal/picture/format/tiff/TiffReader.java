@@ -2,6 +2,7 @@ package io.gatun.internal.picture.format.tiff;
 
 import static io.gatun.internal.picture.format.tiff.TiffColours.unsupported;
 
+import io.gatun.internal.geometry.Orientation;
 import io.gatun.internal.picture.codec.Bytes;
 import io.gatun.internal.picture.codec.Canvas;
 import io.gatun.internal.picture.codec.Codec;
@@ -9,7 +10,6 @@ import io.gatun.internal.picture.codec.Deflate;
 import io.gatun.internal.picture.codec.FormatReader;
 import io.gatun.internal.picture.codec.Lzw;
 import io.gatun.internal.picture.codec.NativeDecoders;
-import io.gatun.internal.picture.codec.Orientation;
 import io.gatun.internal.picture.codec.OrientationNotes;
 import io.gatun.internal.picture.codec.Rows;
 import io.gatun.internal.picture.codec.Samples;

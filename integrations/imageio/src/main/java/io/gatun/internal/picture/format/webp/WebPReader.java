@@ -4,12 +4,12 @@ import static io.gatun.internal.picture.codec.Bytes.u16;
 import static io.gatun.internal.picture.codec.Bytes.u32;
 import static io.gatun.internal.picture.codec.Bytes.u8;
 
+import io.gatun.internal.geometry.Orientation;
 import io.gatun.internal.picture.codec.Bytes;
 import io.gatun.internal.picture.codec.Canvas;
 import io.gatun.internal.picture.codec.Codec;
 import io.gatun.internal.picture.codec.FormatReader;
 import io.gatun.internal.picture.codec.NativeDecoders;
-import io.gatun.internal.picture.codec.Orientation;
 import io.gatun.internal.picture.codec.OrientationNotes;
 import io.gatun.internal.picture.codec.Rows;
 import java.io.IOException;
