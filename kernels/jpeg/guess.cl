@@ -6,47 +6,51 @@
 
 #include "jpeg/pieces.cl"
 
-#define MOST_ROUNDS 32
-
 KERNEL jpeg_guess(BATCH) {
     DECLARE_CODES
+    volatile local ushort starts[GROUP_SIZE];
     volatile local ushort finishes[GROUP_SIZE];
-    volatile local int last_busy_round;
+    volatile local ushort queue[GROUP_SIZE];
+    volatile local uint ever_queued;
     FIND_FILE(BY_PIECES)
     LOAD_CODES
-    /* Before the stream's start, the number wraps round to a piece that is not there. */
-    uint piece = group * (GROUP_SIZE - LEAD) + me - LEAD;
-    bool present = piece < PIECES(SETTLING);
-    /* A symbol has four or five bits, and half of the patience is for jpeg_settle. */
-    int rounds = clamp(2 * patience / (int)file->piece_bits, 2, MOST_ROUNDS);
+    /* Before the stream's start, a number wraps round to that of a piece that is not there. */
+    uint first = group * (GROUP_SIZE - LEAD) - LEAD;
+    uint pieces = PIECES(SETTLING);
+    int rounds = guessing_rounds(file, patience);
+    starts[me] = 0;
+    finishes[me] = 0;
+    queue[me] = me;
     if (me == 0) {
-        last_busy_round = 0;
+        ever_queued = 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    uint start = 0;
-    uint finish = 0;
-    uint4 tally = 0;
-    bool pending = present;
-    int round = 0;
+    /* Work-items run in lockstep with their neighbours, so the first ones take all the pieces that are left. */
+    uint queued = GROUP_SIZE;
+    uint queued_before = 0;
     do {
-        if (pending) {
-            tally = 0;
-            finish = READ_PIECE(piece, start, &tally, 0, 0);
-        }
-        finishes[me] = finish;
-        barrier(CLK_LOCAL_MEM_FENCE);
-        round++;
-        pending = present && me > 0 && round < rounds && finishes[me - 1] != start;
-        if (pending) {
-            start = finishes[me - 1];
-            last_busy_round = round;
+        uint taken = queue[me];
+        if (me < queued && first + taken < pieces) {
+            uint4 unused = 0;
+            finishes[taken] = READ_PIECE(first + taken, starts[taken], &unused, 0, 0);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-    } while (last_busy_round == round);
+        if (me > 0 && first + me < pieces && finishes[me - 1] != starts[me]) {
+            starts[me] = finishes[me - 1];
+            queue[atomic_inc(&ever_queued) - queued_before] = me;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        queued = ever_queued - queued_before;
+        queued_before += queued;
+        queued = --rounds > 0 ? queued : 0;
+    } while (queued > 0);
 
-    if (present && me >= LEAD) {
-        SCRATCH(uint2, states)[piece] = (uint2)(start, finish);
-        SCRATCH(uint4, tallies)[piece] = tally;
+    /* A tally makes reading half as slow again, so it is taken only once. */
+    if (me >= LEAD && first + me < pieces) {
+        uint4 tally = 0;
+        uint start = starts[me];
+        SCRATCH(uint2, states)[first + me] = (uint2)(start, READ_PIECE(first + me, start, &tally, 0, 0));
+        SCRATCH(uint4, tallies)[first + me] = tally;
     }
 }

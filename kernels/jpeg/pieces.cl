@@ -21,6 +21,14 @@
 #define READ_PIECE(piece, state, tally, effort, damaged)                                                               \
     read_piece(file, input, scratch, (local const ushort *)codes, piece, state, tally, effort, damaged)
 
+/* A batch's `patience` is in steps, of which a work-item takes one for each symbol. Guessing has up to half of it. */
+#define MOST_ROUNDS 32
+#define STEPS_OF_ROUND(file) ((int)(file)->piece_bits / 3)
+
+INLINE int guessing_rounds(global const JpegFile *file, int patience) {
+    return clamp(patience / 2 / STEPS_OF_ROUND(file), 1, MOST_ROUNDS);
+}
+
 INLINE uint interval_at(global const uint *ends, uint count, uint at) {
     uint low = 0;
     while (low < count) {
@@ -56,6 +64,8 @@ INLINE uint read_piece(global const JpegFile *file, global const uchar *input, g
     uint first_blue = file->luma_across * file->luma_down;
     uint first_red = first_blue + (uint)(file->chroma_across * file->chroma_down);
     uint unit_blocks = 2 * first_red - first_blue;
+    /* Two bits for each block of a unit say which component it is of. */
+    uint components = (0x55555u << 2 * first_blue) + (0x55555u << 2 * first_red);
     uint intervals = file->intervals;
 
     uint end = (piece + 1) * (uint)file->piece_bits;
@@ -67,12 +77,14 @@ INLINE uint read_piece(global const JpegFile *file, global const uchar *input, g
     uint limit = interval < intervals ? ends[interval] : 0;
     uint last_block = min((interval + 1) * (uint)file->interval_blocks, (uint)file->blocks);
 
-    while (at < min(end, limit)) {
+    /* Written out in the loop's test, this lets LLVM make a loop with two entries, on which PoCL ends the process. */
+    uint horizon = min(end, limit);
+    while (at < horizon) {
         /* Neighbouring work-items load each word at the same time, and so wait for memory together. */
         ulong window = window_at(stream, at);
-        uint stop = min(min((at | 31) + 1, end), limit);
+        uint stop = min((at | 31) + 1, horizon);
         do {
-            uint component = (block >= first_blue) + (block >= first_red);
+            uint component = components >> 2 * block & 3;
             uint next = next_bits(window, at);
             uint entry = look_up(codes + (2 * component + (place != 0)) * ENTRIES, next);
             if (entry == 0) {
@@ -100,7 +112,7 @@ INLINE uint read_piece(global const JpegFile *file, global const uchar *input, g
                 block = block + 1 == unit_blocks ? 0 : block + 1;
                 sums.x++;
 #if WALKS
-                uint runs = block == 0 ? empty_runs(file, stream, at, min(end, limit)) : 0;
+                uint runs = block == 0 ? empty_runs(file, stream, at, horizon) : 0;
                 at += runs * (uint)file->empty_bits;
                 sums.x += runs * (uint)file->empty_blocks;
                 *effort += runs;
@@ -125,6 +137,7 @@ INLINE uint read_piece(global const JpegFile *file, global const uchar *input, g
             block = 0;
             sums = (uint4)(AFRESH | last_block, 0, 0, 0);
             last_block = min(last_block + (uint)file->interval_blocks, (uint)file->blocks);
+            horizon = min(end, limit);
         }
     }
     *tally = sums;

@@ -12,7 +12,7 @@
 
 /* What the barriers and loads cost, in steps. */
 #define ROUND_EFFORT 16
-#define PIECE_EFFORT 8
+#define PIECE_EFFORT 24
 
 KERNEL jpeg_settle(BATCH) {
     DECLARE_CODES
@@ -28,7 +28,7 @@ KERNEL jpeg_settle(BATCH) {
     uint range = divide_up(pieces, GROUP_SIZE);
     uint first = min(me * range, pieces);
     uint end = min(first + range, pieces);
-    uint allowed = patience / 2;
+    uint allowed = max(patience - guessing_rounds(file, patience) * STEPS_OF_ROUND(file), patience / 2);
     if (me == 0) {
         first_wrong = GROUP_SIZE;
         spent = 0;

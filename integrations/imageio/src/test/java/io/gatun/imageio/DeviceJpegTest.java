@@ -22,6 +22,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -50,7 +51,7 @@ class DeviceJpegTest {
     /** Runs under Oclgrind. */
     public static void main(String[] arguments) throws IOException {
         DeviceJpegTest test = new DeviceJpegTest();
-        System.out.println(DEVICE.device());
+
         test.encodedPicturesGiveTheHostsPixels();
         test.anyTablesAndSamplingGiveTheHostsPixels();
         test.changedAndCutBytesGiveTheHostsPixelsOrErrors();
@@ -134,6 +135,19 @@ class DeviceJpegTest {
         } finally {
             System.clearProperty("gatun.decode");
         }
+    }
+
+    /** Oclgrind exits with 0 whatever it finds, so this reads its log. */
+    @Test
+    @Tag("oclgrind")
+    void noKernelLeavesItsBuffersOrRaces(@TempDir Path folder) throws Exception {
+        Path log = folder.resolve("log");
+        String output = ChildJvm.run(
+                List.of("oclgrind", "--data-races", "--check-api", "--max-errors", "5", "--log", log.toString()),
+                List.of("-Dgatun.seeds=36", "-Dgatun.test.side=100", "-Dgatun.cache=off"),
+                DeviceJpegTest.class);
+        assertTrue(output.contains("Oclgrind Simulator decoded"), output);
+        assertEquals("", Files.readString(log));
     }
 
     private static List<Thread> builders() {

@@ -1,6 +1,5 @@
 package io.gatun.imageio;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.awt.image.BufferedImage;
@@ -26,20 +25,7 @@ class ServerTest {
         image.createGraphics().drawImage(TestFiles.noise(40, 30), 0, 0, 4000, 3000, null);
         // What follows the end marker gives the file a phone photo's size.
         Path photo = Files.write(folder.resolve("photo.jpg"), Arrays.copyOf(TestFiles.encode(image, "jpeg"), 9 << 20));
-        Process server = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx256m",
-                        "-XX:TieredStopAtLevel=1",
-                        "-Djava.awt.headless=true",
-                        "--enable-native-access=ALL-UNNAMED",
-                        "-cp",
-                        CLASS_PATH,
-                        ServerProgram.class.getName(),
-                        photo.toString())
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(server.getInputStream().readAllBytes(), UTF_8);
-        assertEquals(0, server.waitFor(), output);
+        ChildJvm.run(List.of(), List.of("-Xmx256m", "-XX:TieredStopAtLevel=1"), ServerProgram.class, photo.toString());
     }
 
     @Test

@@ -15,7 +15,7 @@ public final class Admission {
     /** What does a piece of work. */
     public enum Worker {
         HOST(Math.max(512, 96L * Runtime.getRuntime().availableProcessors()) << 20),
-        DEVICE(8L << 30);
+        DEVICE(16L << 30);
 
         /** More work of one size than this at once would use memory and gain nothing. */
         private final long enoughBytes;

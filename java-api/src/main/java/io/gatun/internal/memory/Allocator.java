@@ -12,6 +12,9 @@ public final class Allocator {
     private static final String OVER_BUDGET = "it would pass the memory budget. Close tensors, or raise the budget with"
             + " Context.setMemoryBudget or the property gatun.memoryBudget";
 
+    /** Pinning is slow, so up to this size there are only powers of two. */
+    private static final long FEW_SIZES_BYTES = Long.getLong("x.few", 64 << 20);
+
     public final Transfers transfers;
     public final Mappings mappings;
     public final Ownership ownership;
@@ -109,7 +112,8 @@ public final class Allocator {
 
     /** Takes a size that some buffer of the device has. */
     Buffer acquireStaging(long bytes) {
-        Buffer.Descriptor descriptor = Buffer.Descriptor.linear(Buffer.Kind.STAGING, bytes);
+        Buffer.Descriptor descriptor = Buffer.Descriptor.linear(
+                Buffer.Kind.STAGING, bytes > FEW_SIZES_BYTES ? bytes : Math.max(2 * Long.highestOneBit(bytes - 1), 1));
         Buffer buffer = staging.reuseQuiet(descriptor);
         if (buffer == null) {
             buffer = createIfThereIsRoom(staging, descriptor);

@@ -9,20 +9,41 @@ import java.util.Map;
 /**
  * A struct of a kernel, filled in the order of its fields. All its numbers have one size, so nothing is padded. The
  * names are the kernel's, and a test compares them with its source.
- *
- * @param fields each a {@code Long}, a {@code Struct}, or a list of either
  */
-public record Struct(String name, Map<String, Object> fields) {
+public final class Struct {
+    private final String name;
+
+    /** Each field's name, and then its value. A map would take most of the time of planning a large batch. */
+    private final List<Object> fields = new ArrayList<>();
+
+    private int numbers;
+
     public Struct(String name) {
-        this(name, new LinkedHashMap<>());
+        this.name = name;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** Each is a {@code Long}, a {@code Struct}, or a list of either. */
+    public Map<String, Object> fields() {
+        Map<String, Object> named = new LinkedHashMap<>();
+        for (int i = 0; i < fields.size(); i += 2) {
+            named.put((String) fields.get(i), fields.get(i + 1));
+        }
+        return named;
     }
 
     public Struct put(String field, long value) {
         return put(field, (Object) value);
     }
 
+    /** A struct that is put in another must be complete. */
     public Struct put(String field, Object structOrList) {
-        fields.put(field, structOrList);
+        fields.add(field);
+        fields.add(structOrList);
+        numbers += numbersIn(structOrList);
         return this;
     }
 
@@ -33,22 +54,36 @@ public record Struct(String name, Map<String, Object> fields) {
 
     /** Lays out a struct, or a list of them, with numbers of 32 bits if {@code narrow} and otherwise 64. */
     static ByteBuffer bytesOf(Object value, boolean narrow) {
-        List<Long> numbers = new ArrayList<>();
-        flatten(value, numbers);
-        ByteBuffer bytes = Argument.Value.allocate(numbers.size() * (narrow ? Integer.BYTES : Long.BYTES));
-        for (long number : numbers) {
-            bytes = narrow ? bytes.putInt((int) number) : bytes.putLong(number);
-        }
+        ByteBuffer bytes = Argument.Value.allocate(numbersIn(value) * (narrow ? Integer.BYTES : Long.BYTES));
+        write(value, narrow, bytes);
         return bytes.rewind();
     }
 
-    private static void flatten(Object value, List<Long> numbers) {
-        if (value instanceof Long number) {
-            numbers.add(number);
-            return;
+    private static int numbersIn(Object value) {
+        if (value instanceof Long) {
+            return 1;
         }
-        for (Object part : value instanceof Struct struct ? struct.fields.values() : (List<?>) value) {
-            flatten(part, numbers);
+        if (value instanceof Struct struct) {
+            return struct.numbers;
+        }
+        int count = 0;
+        for (Object element : (List<?>) value) {
+            count += numbersIn(element);
+        }
+        return count;
+    }
+
+    private static void write(Object value, boolean narrow, ByteBuffer bytes) {
+        if (value instanceof Long number) {
+            ByteBuffer unused = narrow ? bytes.putInt(number.intValue()) : bytes.putLong(number);
+        } else if (value instanceof Struct struct) {
+            for (int i = 1; i < struct.fields.size(); i += 2) {
+                write(struct.fields.get(i), narrow, bytes);
+            }
+        } else {
+            for (Object element : (List<?>) value) {
+                write(element, narrow, bytes);
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Planner;
 import io.gatun.internal.program.KernelCache;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -23,8 +24,11 @@ public final class DeviceDecoding {
     /** Closing a context waits for a build, so a program that reads only a few pictures starts none. */
     private static final int PICTURES_BEFORE_BUILDING = 16;
 
-    /** Below this much work for the host, the device's launches take longer. */
-    private static final long FEWEST_HOST_NANOS = Long.getLong("x.fewest", 1_200_000);
+    /** Below this much work for the host, the device's launches take longer, and those of each decode before them. */
+    private static final long FEWEST_HOST_NANOS = Long.getLong("x.fewest", 1_500_000);
+
+    /** The decodes that are under way. */
+    public final AtomicInteger running = new AtomicInteger();
 
     /** The pictures that the device has decoded and not declined, for tests and benchmarks. */
     public final LongAdder decoded = new LongAdder();
@@ -49,7 +53,8 @@ public final class DeviceDecoding {
 
     /** Returns whether to run {@code decoder} now, on some pictures that would take the host {@code hostNanos}. */
     public boolean takes(Planner decoder, int count, long hostNanos) {
-        if (mode != Mode.FASTER || hostNanos < FEWEST_HOST_NANOS) {
+        int ahead = Host.occupyCores(0) < Host.CORES ? running.get() : 0;
+        if (mode != Mode.FASTER || hostNanos < FEWEST_HOST_NANOS * (1 + ahead)) {
             return mode == Mode.DEVICE;
         }
         long before = built ? PICTURES_BEFORE_BUILDING : pictures.getAndAdd(count);

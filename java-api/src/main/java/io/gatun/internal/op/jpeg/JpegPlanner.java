@@ -26,12 +26,12 @@ public final class JpegPlanner implements Planner {
     private static final long LOCAL_BYTES = 24 << 10;
 
     /** A step is one symbol, read by a work-item that others wait for. */
-    private static final long STEP_NANOS = 60;
+    private static final long STEP_NANOS = 90;
 
     /** A file that is slow on the device costs at most this part of the host's time before it goes there. */
-    private static final int HOST_TIME_OVER_PATIENCE = 4;
+    private static final int HOST_TIME_OVER_PATIENCE = 5;
 
-    private static final int FEWEST_STEPS = 8 << 10;
+    private static final int FEWEST_STEPS = 4 << 10;
     private static final int MOST_STEPS = 1 << 20;
 
     /** A file, and where its wanted pixels go, in bytes. */

@@ -35,6 +35,7 @@ record DeviceDecode(LongCall call, JpegPlanner planner) {
         int files = (int) planner.verdicts().size(0);
         int[] words = new int[(int) planner.verdicts().count()];
         View input = call.allocate(planner.input());
+        call.decoding().running.incrementAndGet();
         try {
             View verdicts = call.allocate(planner.verdicts());
             try {
@@ -51,6 +52,7 @@ record DeviceDecode(LongCall call, JpegPlanner planner) {
                 verdicts.storage.close();
             }
         } finally {
+            call.decoding().running.decrementAndGet();
             input.storage.close();
         }
         BitSet declined = new BitSet();

@@ -28,6 +28,7 @@ import java.util.stream.IntStream;
  */
 final class DeviceGroups {
     private static final int MOST_IN_GROUP = 256;
+    private static final long GROUP_BYTES = 4L << 30;
 
     private record Work(Slots.Piece piece, JpegJob job) implements Source.Work {
         /** Rows start at whole words, which a kernel writes faster. */
@@ -83,7 +84,7 @@ final class DeviceGroups {
 
     /** Only the first may wait for memory, since nothing is held then. */
     private void open(List<Integer> waiting, NavigableMap<Integer, Opened<Work>> group) throws InterruptedIOException {
-        AtomicLong room = new AtomicLong(call.largestBuffer());
+        AtomicLong room = new AtomicLong(Math.min(call.largestBuffer(), GROUP_BYTES));
         LongCall.Task task = index -> {
             int slot = waiting.get(index);
             try {
