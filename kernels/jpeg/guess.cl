@@ -33,7 +33,7 @@ KERNEL jpeg_guess(BATCH) {
         uint taken = queue[me];
         if (me < queued && first + taken < pieces) {
             uint4 unused = 0;
-            finishes[taken] = READ_PIECE(first + taken, starts[taken], &unused, 0, 0);
+            finishes[taken] = READ_PIECE(first + taken, starts[taken], &unused, 0);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         if (me > 0 && first + me < pieces && finishes[me - 1] != starts[me]) {
@@ -50,7 +50,7 @@ KERNEL jpeg_guess(BATCH) {
     if (me >= LEAD && first + me < pieces) {
         uint4 tally = 0;
         uint start = starts[me];
-        SCRATCH(uint2, states)[first + me] = (uint2)(start, READ_PIECE(first + me, start, &tally, 0, 0));
+        SCRATCH(uint2, states)[first + me] = (uint2)(start, READ_PIECE(first + me, start, &tally, 0));
         SCRATCH(uint4, tallies)[first + me] = tally;
     }
 }

@@ -12,9 +12,9 @@ KERNEL jpeg_index(BATCH) {
     uint piece = group * GROUP_SIZE + me;
     if (piece < PIECES(INDEXING)) {
         uint4 tally = SCRATCH(uint4, tallies)[piece];
-        bool damaged = false;
-        READ_PIECE(piece, SCRATCH(uint2, states)[piece].x, &tally, 0, &damaged);
-        if (damaged) {
+        Findings findings = {0, 0, false};
+        READ_PIECE(piece, SCRATCH(uint2, states)[piece].x, &tally, &findings);
+        if (findings.damaged) {
             DECLINE(INDEXING);
         }
     }

@@ -18,8 +18,18 @@
 /* In a kernel with BATCH and a `file`. */
 #define PIECES(stage)                                                                                                  \
     (DECLINED_BEFORE(stage) ? 0 : divide_up(SCRATCH(uint, ends)[file->intervals - 1], file->piece_bits))
-#define READ_PIECE(piece, state, tally, effort, damaged)                                                               \
-    read_piece(file, input, scratch, (local const ushort *)codes, piece, state, tally, effort, damaged)
+#define READ_BITS(from, end, state, tally, findings)                                                                   \
+    read_bits(file, input, scratch, (local const ushort *)codes, from, end, state, tally, findings)
+#define START_OF(piece) ((piece) * (uint)file->piece_bits)
+#define READ_PIECE(piece, state, tally, findings)                                                                      \
+    READ_BITS(START_OF(piece), START_OF((piece) + 1), state, tally, findings)
+
+/* What a reader notes only for an includer that sets WALKS or INDEXES to 1. */
+typedef struct {
+    uint steps;
+    uint unit_start; /* the last that it passed */
+    bool damaged;    /* whether the host would throw */
+} Findings;
 
 /* A batch's `patience` is in steps, of which a work-item takes one for each symbol. Guessing has up to half of it. */
 #define MOST_ROUNDS 32
@@ -53,12 +63,12 @@ INLINE uint empty_runs(global const JpegFile *file, global const uint *stream, u
     return runs;
 }
 
-/* Adds the piece to `tally`, and returns the state after it. Each includer sets one of these to 1, or neither:
+/* Adds to `tally` the symbols that start before `end`, and returns the state there.
  *
- * WALKS leaps over flat areas, in which readers need never fall into step, and adds its steps to `effort`.
- * INDEXES takes the tally of all that came before. It fills the `index`, and sets `damaged` if the host would throw. */
-INLINE uint read_piece(global const JpegFile *file, global const uchar *input, global uchar *scratch,
-                       local const ushort *codes, uint piece, uint state, uint4 *tally, uint *effort, bool *damaged) {
+ * With WALKS, it leaps over flat areas, in which readers need never fall into step. With INDEXES, it takes the tally of
+ * all that came before, and fills the `index`. */
+INLINE uint read_bits(global const JpegFile *file, global const uchar *input, global uchar *scratch,
+                      local const ushort *codes, uint from, uint end, uint state, uint4 *tally, Findings *findings) {
     global const uint *stream = SCRATCH(uint, stream);
     global const uint *ends = SCRATCH(uint, ends);
     uint first_blue = file->luma_across * file->luma_down;
@@ -68,8 +78,7 @@ INLINE uint read_piece(global const JpegFile *file, global const uchar *input, g
     uint components = (0x55555u << 2 * first_blue) + (0x55555u << 2 * first_red);
     uint intervals = file->intervals;
 
-    uint end = (piece + 1) * (uint)file->piece_bits;
-    uint at = end - (uint)file->piece_bits + (state & 31);
+    uint at = from + (state & 31);
     uint place = state >> 5 & 63;
     uint block = state >> 11;
     uint4 sums = *tally;
@@ -90,7 +99,7 @@ INLINE uint read_piece(global const JpegFile *file, global const uchar *input, g
             if (entry == 0) {
                 entry = search_code(TABLE_OF(input + file->tables, component, place != 0), place == 0, next >> 16, 16);
 #if INDEXES
-                *damaged |= entry == NO_CODE && (sums.x & ~AFRESH) < last_block;
+                findings->damaged |= entry == NO_CODE && (sums.x & ~AFRESH) < last_block;
 #endif
             }
             at += BITS_OF(entry);
@@ -115,12 +124,13 @@ INLINE uint read_piece(global const JpegFile *file, global const uchar *input, g
                 uint runs = block == 0 ? empty_runs(file, stream, at, horizon) : 0;
                 at += runs * (uint)file->empty_bits;
                 sums.x += runs * (uint)file->empty_blocks;
-                *effort += runs;
+                findings->steps += runs;
+                findings->unit_start = block == 0 ? at : findings->unit_start;
                 stop = runs == 0 ? stop : at;
 #endif
             }
 #if WALKS
-            ++*effort;
+            findings->steps++;
 #endif
         } while (at < stop);
 
@@ -130,7 +140,7 @@ INLINE uint read_piece(global const JpegFile *file, global const uchar *input, g
             limit = ++interval < intervals ? ends[interval] : 0;
 #if INDEXES
             uint whole_blocks = (sums.x & ~AFRESH) - (at > ended && place == 0);
-            *damaged |= whole_blocks < last_block || limit == ended;
+            findings->damaged |= whole_blocks < last_block || limit == ended;
 #endif
             at = ended;
             place = 0;

@@ -34,6 +34,7 @@ class StructsTest {
             "Blocks",
             "ByteKinds",
             "ChromaAxis",
+            "Findings",
             "SamplePlane",
             "Digits",
             "Reader",

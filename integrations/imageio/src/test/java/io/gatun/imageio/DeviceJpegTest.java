@@ -74,13 +74,13 @@ class DeviceJpegTest {
     }
 
     @Test
-    void aBatchOfNearlyFlatPagesStaysOnTheDevice() throws IOException {
+    void nearlyFlatPagesStayOnTheDevice() throws IOException {
         BufferedImage page = new BufferedImage(1600, 1200, BufferedImage.TYPE_INT_RGB);
         page.createGraphics().drawImage(TestFiles.noise(100, 90), 700, 500, null);
         for (int across = 1; across <= 2; across++) {
             for (boolean optimised : List.of(false, true)) {
-                List<byte[]> files = Collections.nCopies(16, TestFiles.jpeg(page, across, across, 0, 0.9f, optimised));
-                assertEquals(16, decodedIn(DEVICE, files, RECIPES.getFirst(), across + " " + optimised));
+                List<byte[]> files = Collections.nCopies(8, TestFiles.jpeg(page, across, across, 0, 0.9f, optimised));
+                assertEquals(8, decodedIn(DEVICE, files, RECIPES.getFirst(), across + " " + optimised));
             }
         }
     }

@@ -13,7 +13,7 @@ public final class Allocator {
             + " Context.setMemoryBudget or the property gatun.memoryBudget";
 
     /** Pinning is slow, so up to this size there are only powers of two. */
-    private static final long FEW_SIZES_BYTES = Long.getLong("x.few", 64 << 20);
+    private static final long FEW_SIZES_BYTES = 64 << 20;
 
     public final Transfers transfers;
     public final Mappings mappings;

@@ -25,7 +25,7 @@ public final class DeviceDecoding {
     private static final int PICTURES_BEFORE_BUILDING = 16;
 
     /** Below this much work for the host, the device's launches take longer, and those of each decode before them. */
-    private static final long FEWEST_HOST_NANOS = Long.getLong("x.fewest", 1_500_000);
+    private static final long FEWEST_HOST_NANOS = 1_500_000;
 
     /** The decodes that are under way. */
     public final AtomicInteger running = new AtomicInteger();

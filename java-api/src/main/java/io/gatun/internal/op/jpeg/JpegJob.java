@@ -27,7 +27,7 @@ public final class JpegJob {
     /** Kernels load this many bytes at once, and may look as far beyond the data. */
     private static final int VECTOR = 16;
 
-    private static final int FEWEST_PIECE_BITS = Integer.getInteger("x.piece", 512);
+    private static final int FEWEST_PIECE_BITS = 512;
     private static final int MOST_PIECE_BITS = 8192;
 
     /** What a file takes, or all those before it: groups in each of the four ways of sharing, and bytes. */
@@ -71,12 +71,7 @@ public final class JpegJob {
         intervals = Math.ceilDiv(scan.units(), scan.intervalUnits());
         // Readers fall into step after some units, however long those are.
         long bits = 8 * dataBytes();
-        pieceBits = Math.clamp(
-                        Integer.getInteger("x.scale", 150) * bits / 100 / scan.units(),
-                        FEWEST_PIECE_BITS,
-                        MOST_PIECE_BITS)
-                / 32
-                * 32;
+        pieceBits = Math.clamp(3 * bits / 2 / scan.units(), FEWEST_PIECE_BITS, MOST_PIECE_BITS) / 32 * 32;
         long pieces = Math.ceilDiv(bits, pieceBits);
         long chunks = Math.ceilDiv(dataBytes(), CHUNK_BYTES);
         scratchBytes = new long[] {

@@ -15,7 +15,7 @@ record DeviceDecode(LongCall call, JpegPlanner planner) {
     private static final long HANDOVER_NANOS = 100_000;
 
     /** Waking a thread takes about as long as copying this much. */
-    private static final long BYTES_PER_THREAD = Long.getLong("x.bytes", 1 << 20);
+    private static final long BYTES_PER_THREAD = 1 << 20;
 
     /** Returns null if the host had better decode them. */
     static @Nullable DeviceDecode of(LongCall call, List<JpegPlanner.Placed> files, long pixelBytes) {
