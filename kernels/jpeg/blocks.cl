@@ -104,7 +104,7 @@ KERNEL jpeg_blocks(BATCH) {
     uint component = (group >= luma_groups) + (group >= luma_groups + chroma_groups);
     group -= component == 0 ? 0 : luma_groups + (component - 1) * chroma_groups;
 
-    load_codes(SCRATCH(uint4, codes) + (2 * component + 1) * ENTRIES / 8, 1, codes);
+    load_codes(SCRATCH(uint4, codes) + (2 * component + 1) * ENTRIES / 8, ENTRIES, codes);
     if (me < 64) {
         /* The first byte says whether each has two bytes or one. */
         global const uchar *given = TABLE_OF(input + file->tables, component, QUANTISERS);

@@ -19,6 +19,12 @@
 #define SHORT_ENTRIES (FIRST_LONG >> (16 - SHORT_BITS))
 #define ENTRIES 1536
 
+/* After a file's tables of codes, each component has one of strides. A stride is all the AC symbols whose codes lie in
+ * the next SHORT_BITS, as one entry with no value, or 0. Its step is 64 more if it has the block's end. */
+#define STRIDES (1 << SHORT_BITS)
+#define FIRST_STRIDE (2 * COMPONENTS * ENTRIES)
+#define ALL_ENTRIES (FIRST_STRIDE + COMPONENTS * STRIDES)
+
 /* Searches a table as the file gives it: the number of codes of each length, and then their meanings. */
 static inline uint search_code(global const uchar *table, bool is_dc, uint next16, uint longest) {
     uint first_code = 0;
@@ -52,8 +58,8 @@ INLINE int value_of(uint entry, uint next) {
 }
 
 /* The whole group calls it, before a barrier. */
-INLINE void load_codes(global const uint4 *from, uint tables, local uint4 *to) {
-    for (uint at = get_local_id(0); at < tables * ENTRIES / 8; at += GROUP_SIZE) {
+INLINE void load_codes(global const uint4 *from, uint entries, local uint4 *to) {
+    for (uint at = get_local_id(0); at < entries / 8; at += GROUP_SIZE) {
         to[at] = from[at];
     }
 }

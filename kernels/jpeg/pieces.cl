@@ -12,8 +12,8 @@
 
 #define STATE(overshoot, place, block) ((overshoot) | (place) << 5 | (block) << 11)
 
-#define DECLARE_CODES local uint4 codes[2 * COMPONENTS * ENTRIES / 8];
-#define LOAD_CODES load_codes(SCRATCH(uint4, codes), 2 * COMPONENTS, codes);
+#define DECLARE_CODES local uint4 codes[ALL_ENTRIES / 8];
+#define LOAD_CODES load_codes(SCRATCH(uint4, codes), ALL_ENTRIES, codes);
 
 /* In a kernel with BATCH and a `file`. */
 #define PIECES(stage)                                                                                                  \
@@ -24,20 +24,13 @@
 #define READ_PIECE(piece, state, tally, findings)                                                                      \
     READ_BITS(START_OF(piece), START_OF((piece) + 1), state, tally, findings)
 
-/* What a reader notes only for an includer that sets WALKS or INDEXES to 1. */
+/* What a reader notes on its way. Guessing and settling may each take half of a batch's `patience`, counted in the
+ * steps of their slowest readers. */
 typedef struct {
-    uint steps;
-    uint unit_start; /* the last that it passed */
-    bool damaged;    /* whether the host would throw */
+    uint steps;      /* its look-ups */
+    uint unit_start; /* with WALKS, the last that it passed */
+    bool damaged;    /* with INDEXES, whether the host would throw */
 } Findings;
-
-/* A batch's `patience` is in steps, of which a work-item takes one for each symbol. Guessing has up to half of it. */
-#define MOST_ROUNDS 32
-#define STEPS_OF_ROUND(file) ((int)(file)->piece_bits / 3)
-
-INLINE int guessing_rounds(global const JpegFile *file, int patience) {
-    return clamp(patience / 2 / STEPS_OF_ROUND(file), 1, MOST_ROUNDS);
-}
 
 INLINE uint interval_at(global const uint *ends, uint count, uint at) {
     uint low = 0;
@@ -96,6 +89,10 @@ INLINE uint read_bits(global const JpegFile *file, global const uchar *input, gl
             uint component = components >> 2 * block & 3;
             uint next = next_bits(window, at);
             uint entry = look_up(codes + (2 * component + (place != 0)) * ENTRIES, next);
+            uint stride = codes[FIRST_STRIDE + component * STRIDES + (next >> (32 - SHORT_BITS))];
+            /* All of a stride's symbols must be this block's, and start before the horizon. */
+            bool fits = (place != 0) & (place + STEP_OF(stride) % 64 < 64) & (at + SHORT_BITS <= horizon);
+            entry = (fits & (stride != 0)) ? stride : entry;
             if (entry == 0) {
                 entry = search_code(TABLE_OF(input + file->tables, component, place != 0), place == 0, next >> 16, 16);
 #if INDEXES
@@ -129,9 +126,7 @@ INLINE uint read_bits(global const JpegFile *file, global const uchar *input, gl
                 stop = runs == 0 ? stop : at;
 #endif
             }
-#if WALKS
             findings->steps++;
-#endif
         } while (at < stop);
 
         /* An interval is padded to a whole byte, so its last symbol may be no symbol at all. */

@@ -32,7 +32,7 @@ KERNEL jpeg_settle(BATCH) {
     uint first = min(me * range, pieces);
     uint end = min(first + range, pieces);
     uint run_bits = file->empty_bits;
-    uint allowed = max(patience - guessing_rounds(file, patience) * STEPS_OF_ROUND(file), patience / 2);
+    uint allowed = patience / 2;
     if (me == 0) {
         first_wrong = GROUP_SIZE;
         first_rough = GROUP_SIZE;
@@ -43,15 +43,16 @@ KERNEL jpeg_settle(BATCH) {
 
     uint round = 0;
     uint leader = 0;
-    uint effort;
+    uint unit = 0;
+    uint effort = 0;
     do {
-        Findings findings = {spent + ROUND_EFFORT, 0, false};
+        Findings findings = {effort + ROUND_EFFORT, 0, false};
         uint start = first == 0 || first == end ? 0 : states[first - 1].y;
         bool wrong = first < end && (round == 0 || states[first].x != start);
         if (wrong) {
             atomic_min(&first_wrong, me);
         }
-        uint unit = leaders_unit;
+
         bool may_be_flat = unit != 0 && run_bits != 0 && me > leader && first < end;
         if (may_be_flat) {
             unit += sub_sat(START_OF(first), unit) / run_bits * run_bits;
@@ -87,6 +88,7 @@ KERNEL jpeg_settle(BATCH) {
             leaders_unit = walks ? findings.unit_start : 0;
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        unit = leaders_unit;
         effort = spent;
         if (me == 0) {
             first_wrong = GROUP_SIZE;

@@ -52,7 +52,7 @@ public final class PhotoRun {
         // The JIT needs some thousands of calls, and cores of its own.
         rate(files, Load.of(Math.ceilDiv(Runtime.getRuntime().availableProcessors(), 2), 1), 2 * seconds);
         if (Device.preferred().isGpu()) {
-            rate(files, Load.of(2, 16), seconds);
+            rate(files, Load.of(4, 16), seconds);
             printStages(files);
         }
         for (Load load : loads) {

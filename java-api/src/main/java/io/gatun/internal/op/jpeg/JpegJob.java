@@ -12,7 +12,7 @@ import java.util.List;
 public final class JpegJob {
     static final int GROUP_SIZE = 256;
     static final int BLOCKS_GROUP_SIZE = 128;
-    static final int LEAD = 16;
+    static final int LEAD = 24;
     static final int TILE = 64;
     static final int COMPONENTS = 3;
     static final int VERDICTS = 4;
@@ -20,7 +20,7 @@ public final class JpegJob {
     private static final int CHUNK_BYTES = 16 * GROUP_SIZE;
     private static final int TABLE_BYTES = 272;
     private static final int TABLES_BYTES = 3 * COMPONENTS * TABLE_BYTES;
-    private static final int CODES_BYTES = 2 * COMPONENTS * 1536 * Short.BYTES;
+    private static final int CODES_BYTES = COMPONENTS * (2 * 1536 + 1024) * Short.BYTES;
     private static final List<String> SCRATCH =
             List.of("codes", "counts", "stream", "ends", "states", "tallies", "index", "samples");
 
@@ -71,7 +71,7 @@ public final class JpegJob {
         intervals = Math.ceilDiv(scan.units(), scan.intervalUnits());
         // Readers fall into step after some units, however long those are.
         long bits = 8 * dataBytes();
-        pieceBits = Math.clamp(3 * bits / 2 / scan.units(), FEWEST_PIECE_BITS, MOST_PIECE_BITS) / 32 * 32;
+        pieceBits = Math.clamp(bits / scan.units(), FEWEST_PIECE_BITS, MOST_PIECE_BITS) / 32 * 32;
         long pieces = Math.ceilDiv(bits, pieceBits);
         long chunks = Math.ceilDiv(dataBytes(), CHUNK_BYTES);
         scratchBytes = new long[] {

@@ -23,10 +23,10 @@ public final class JpegPlanner implements Planner {
     static final int FILE_BYTES = 42 * Long.BYTES;
 
     /** The most that a group of any launch takes. */
-    private static final long LOCAL_BYTES = 24 << 10;
+    private static final long LOCAL_BYTES = 29 << 10;
 
-    /** A step is one symbol, read by a work-item that others wait for. */
-    private static final long STEP_NANOS = 90;
+    /** A step is one look-up, by a work-item that others wait for. */
+    private static final long STEP_NANOS = 100;
 
     /** A file that is slow on the device costs at most this part of the host's time before it goes there. */
     private static final int HOST_TIME_OVER_PATIENCE = 5;
