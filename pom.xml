@@ -22,6 +22,7 @@
     <module>bindings</module>
     <module>java-api</module>
     <module>integrations/imageio</module>
+    <module>integrations/heif</module>
     <module>integrations/huggingface</module>
     <module>tools/onnx</module>
     <module>conformance</module>
@@ -43,7 +44,7 @@
 
     <!-- Test settings, for the command line. -Djvm=PATH/bin/java runs the tests on another JVM. -->
     <groups/>
-    <excludedGroups>large,slow,builds,soak,oclgrind,spark</excludedGroups>
+    <excludedGroups>large,slow,builds,soak,oclgrind,fuzz,spark</excludedGroups>
     <gatun.cache>off</gatun.cache>
     <gatun.testDevice>opencl</gatun.testDevice>
     <test.jvmArgs/>
@@ -66,6 +67,11 @@
       <dependency>
         <groupId>io.gatun</groupId>
         <artifactId>gatun-imageio</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.gatun</groupId>
+        <artifactId>gatun-heif</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

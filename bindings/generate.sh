@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Regenerates src/generated/java from gatun.h and gatun_decoders.h, with $JEXTRACT or the jextract on the PATH.
+# Regenerates src/generated/java from gatun.h, gatun_decoders.h and the system's libheif/heif.h, with $JEXTRACT or the
+# jextract on the PATH.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -42,6 +43,13 @@ bind() {
 bind "$work/gatun.h" io.gatun.bindings gatun_h struct
 # gatun-imageio carries this library, but only this module has native access.
 bind ../integrations/imageio/native/include/gatun_decoders.h io.gatun.bindings.decoders decoders_h
+
+heif=../integrations/heif/libheif_functions.h
+cc -DCHECK_TYPES -Werror -fsyntax-only $heif
+"$jextract" --dump-includes "$work/all" $heif
+awk '$2 ~ /^(libheif_.*|heif_(error|colorspace_RGB|chroma_interleaved_RGBA?|channel_interleaved|compression_(HEVC|AV1)))$/ { print $1, $2 }' \
+    "$work/all" >"$work/wanted"
+"$jextract" "@$work/wanted" --target-package io.gatun.bindings.heif --header-class-name heif_h --output "$work/java" $heif
 
 rm -rf "$output"
 mkdir -p "$(dirname "$output")"

@@ -36,4 +36,6 @@ execute_process(COMMAND "${GATUN_CLANG}" -print-file-name=libclang_rt.${runtime}
 if(NOT EXISTS "${runtime}")
   message(FATAL_ERROR "${GATUN_CLANG} has no ${runtime}. Install its sanitizers (Debian: libclang-rt-19-dev).")
 endif()
+# Maven points JAVA_HOME at the script's own folder when it runs it.
+set(java_home "$ENV{JAVA_HOME}")
 configure_file("${CMAKE_CURRENT_LIST_DIR}/sanitized-java.sh.in" bin/java @ONLY)

@@ -28,6 +28,10 @@
     </dependency>
     <dependency>
       <groupId>io.gatun</groupId>
+      <artifactId>gatun-heif</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.gatun</groupId>
       <artifactId>gatun-huggingface</artifactId>
     </dependency>
     <dependency>

@@ -8,6 +8,7 @@ source "$root/tools/setup.sh"
 # shellcheck source=tools/build.sh
 source "$root/tools/build.sh"
 need_build_tools
+need_libheif
 need_programs git bwrap:bubblewrap
 
 work=$(mktemp -d)
@@ -19,7 +20,7 @@ options=(--quiet --settings "$root/packaging/settings.xml" -Dmaven.repo.local="$
 second="elsewhere/second clone"
 app_jars=app/target/app-1.jar:app/target/dependency
 main=com.example.app.Main
-app_output=$'lengths [5.0, 13.0]\npicture [2, 3, 3]\nwebp [1, 3, 2, 4]\nrecipe [1, 3, 224, 224]'
+app_output=$'lengths [5.0, 13.0]\npicture [2, 3, 3]\nwebp [1, 3, 2, 4]\navif 8\nrecipe [1, 3, 224, 224]'
 
 expect() {
     [[ $2 == "$3" ]] || die "$1 is"$'\n'"$2"$'\n'"but should be"$'\n'"$3"
@@ -55,7 +56,7 @@ check_platforms() {
 
 check_same_release() {
     local jar
-    for jar in "$second"/{bindings,java-api,integrations/{imageio,huggingface}}/target/release/*.jar; do
+    for jar in "$second"/{bindings,java-api,integrations/{imageio,heif,huggingface}}/target/release/*.jar; do
         cmp "$jar" "$root/${jar#"$second"/}" || die "The release is not reproducible."
         say "${jar##*/} has the same bytes."
     done
@@ -68,6 +69,7 @@ check_jars() {
     expect "What gatun exports" "$(exports gatun)" "io.gatun io.gatun.ops"
     expect "What gatun-bindings exports to everyone" "$(exports gatun-bindings)" ""
     expect "What gatun-imageio exports" "$(exports gatun-imageio)" "io.gatun.imageio"
+    expect "What gatun-heif exports" "$(exports gatun-heif)" ""
     expect "What gatun-huggingface exports" "$(exports gatun-huggingface)" "io.gatun.huggingface"
     for artifact in gatun gatun-bindings gatun-imageio gatun-huggingface; do
         entries "$(jar_of $artifact -sources)" | grep -x module-info.java >/dev/null || die "$artifact has no sources."
@@ -78,7 +80,7 @@ check_jars() {
         "io/gatun io/gatun/ops"
     expect "The licence notices in gatun-imageio" \
         "$(entries "$(jar_of gatun-imageio)" | sed -n 's|^META-INF/licenses/.*/\(.\)|\1|p' | LC_ALL=C sort | xargs)" \
-        "COPYING LICENSE.md PATENTS README.ijg"
+        "COPYING COPYING LICENSE.md PATENTS README.ijg"
     "$JAVA_HOME/bin/jar" --extract --file "$(jar_of gatun-bindings)" io/gatun/bindings/loader
     "$root/packaging/symbols.sh" io/gatun/bindings/loader/*/libgatun.so "$root/native/include/gatun.h"
 }

@@ -28,7 +28,7 @@ lint() {
     find native -name windows -prune -o -name '*.c' -print0 |
         xargs -0 -n 4 -P "$(nproc)" clang-tidy --config-file=.clang-tidy --quiet --warnings-as-errors='*' -p bindings/target/native
     clang-tidy --config-file=.clang-tidy --quiet --warnings-as-errors='*' -p bindings/target/native-decoders \
-        integrations/imageio/native/src/*.c
+        integrations/imageio/native/{src,tests}/*.c
     clang-tidy --config-file=.clang-tidy --quiet --warnings-as-errors='*' benchmarks/src/main/c/*.c --
     say "The checks found nothing."
 }

@@ -116,6 +116,27 @@ need_build_tools() {
     cc -E -include CL/cl.h - </dev/null &>/dev/null || install_packages opencl-c-headers
 }
 
+need_sanitizers() {
+    need_build_tools
+    [[ -n ${GATUN_CLANG_FOLDER:-} ]] || compgen -G '/usr/lib/llvm-19/lib/clang/19/lib/linux/libclang_rt.tsan*' >/dev/null ||
+        install_packages libclang-rt-19-dev
+}
+
+# From 1.16 on, Debian and Ubuntu have each codec in a package of its own.
+need_libheif() {
+    local plugin plugins=()
+    have_library libheif.so.1 || install_packages libheif1
+    for plugin in libheif-plugin-{libde265,dav1d}; do
+        [[ $(apt-cache policy "$plugin" 2>/dev/null) != *"Installed: (none)"*"Candidate: "[0-9]* ]] || plugins+=("$plugin")
+    done
+    install_packages "${plugins[@]}"
+}
+
+# Without it, only HEIC and AVIF files fail, and their message says what to install.
+want_libheif() {
+    have_library libheif.so.1 || (need_libheif) || true
+}
+
 need_fonts() {
     [[ -n $(fc-list 2>/dev/null) ]] || install_packages fontconfig fonts-dejavu-core
 }

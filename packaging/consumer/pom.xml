@@ -25,6 +25,11 @@
     </dependency>
     <dependency>
       <groupId>io.gatun</groupId>
+      <artifactId>gatun-heif</artifactId>
+      <version>${gatun.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.gatun</groupId>
       <artifactId>gatun-huggingface</artifactId>
       <version>${gatun.version}</version>
     </dependency>
@@ -65,6 +70,7 @@
         <version>3.6.2</version>
         <configuration>
           <transformers>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
             <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
               <mainClass>com.example.app.Main</mainClass>
               <manifestEntries>

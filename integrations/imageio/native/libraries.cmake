@@ -1,4 +1,4 @@
-# Gets the makers' unchanged sources of libjpeg-turbo and libwebp, and builds them as static libraries. That takes a
+# Gets the makers' unchanged sources of libjpeg-turbo, libwebp and libdeflate, and builds them as static libraries. That takes a
 # while, so it is done once for each compiler and platform, in the cache that tools/setup.sh uses too.
 set(cache "$ENV{HOME}/.cache/gatun-tools/decoders")
 if(NOT "$ENV{GATUN_TOOLS}" STREQUAL "")
@@ -38,9 +38,9 @@ function(get_archive archive suite url sha256)
   endif()
 endfunction()
 
-# Defines the imported target NAME, and puts its licence notices in the jar.
+# Defines the imported target NAME, and puts its licence notices in the jar. HIDING stops it exporting its functions.
 function(static_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 "" "" "VERSION;DEBIAN;URL;SHA256;TARGET;FILE" "NOTICES;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 "" "" "VERSION;DEBIAN;URL;SHA256;TARGET;FILE;HEADERS;HIDING" "NOTICES;OPTIONS")
   set(folder "${cache}/${GATUN_PLATFORM}-${recipe}/${name}")
   set(source "${folder}/${name}-${_VERSION}")
   file(LOCK "${folder}.lock" GUARD FUNCTION)
@@ -55,13 +55,13 @@ function(static_library name)
     endif()
     run_quietly("${CMAKE_COMMAND}" -S "${source}" -B "${folder}" -G "${CMAKE_GENERATOR}" "${compiler}" ${_OPTIONS}
       -DCMAKE_BUILD_TYPE=Release -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DCMAKE_C_VISIBILITY_PRESET=hidden
-      "-DCMAKE_C_FLAGS=${CMAKE_C_FLAGS} -ffunction-sections -fdata-sections -DWEBP_EXTERN=extern")
+      "-DCMAKE_C_FLAGS=${CMAKE_C_FLAGS} -ffunction-sections -fdata-sections ${_HIDING}")
     run_quietly("${CMAKE_COMMAND}" --build "${folder}" --target "${_TARGET}" --parallel 4)
     file(TOUCH "${folder}/built")
   endif()
   add_library(${name} STATIC IMPORTED)
   set_target_properties(${name} PROPERTIES
-    IMPORTED_LOCATION "${folder}/${_FILE}" INTERFACE_INCLUDE_DIRECTORIES "${source}/src;${folder}")
+    IMPORTED_LOCATION "${folder}/${_FILE}" INTERFACE_INCLUDE_DIRECTORIES "${source}/${_HEADERS};${folder}")
   list(TRANSFORM _NOTICES PREPEND "${source}/")
   file(COPY ${_NOTICES} DESTINATION "${GATUN_JAR_FOLDER}/licenses/${name}-${_VERSION}")
 endfunction()
@@ -73,6 +73,7 @@ static_library(libjpeg-turbo
   SHA256 3a13a5ba767dc8264bc40b185e41368a80d5d5f945944d1dbaa4b2fb0099f4e5
   TARGET jpeg-static
   FILE libjpeg.a
+  HEADERS src
   NOTICES LICENSE.md README.ijg
   # BUILD would be today's date. On x86-64, the SIMD code needs nasm.
   OPTIONS -DBUILD=gatun -DREQUIRE_SIMD=ON -DENABLE_SHARED=OFF -DWITH_TURBOJPEG=OFF -DWITH_ARITH_ENC=OFF -DWITH_TOOLS=OFF
@@ -87,5 +88,20 @@ static_library(libwebp
   SHA256 7d6fab70cf844bf6769077bd5d7a74893f8ffd4dfb42861745750c63c2a5c92c
   TARGET webpdecoder
   FILE libwebpdecoder.a
+  HIDING -DWEBP_EXTERN=extern
+  HEADERS src
   NOTICES COPYING PATENTS
   OPTIONS ${no_tools})
+
+static_library(libdeflate
+  VERSION 1.23
+  DEBIAN trixie
+  URL https://github.com/ebiggers/libdeflate/archive/refs/tags/v1.23.tar.gz
+  SHA256 1ab18349b9fb0ce8a0ca4116bded725be7dcbfa709e19f6f983d99df1fb8b25f
+  TARGET libdeflate_static
+  FILE libdeflate.a
+  HEADERS .
+  HIDING [["-Dvisibility(kind)=unused"]]
+  NOTICES COPYING
+  OPTIONS -DLIBDEFLATE_BUILD_SHARED_LIB=OFF -DLIBDEFLATE_COMPRESSION_SUPPORT=OFF -DLIBDEFLATE_GZIP_SUPPORT=OFF
+    -DLIBDEFLATE_BUILD_GZIP=OFF)

@@ -33,10 +33,7 @@ def like_imagenet(random: np.random.Generator) -> tuple[int, int]:
     return (int(longer), int(shorter)) if random.random() < 0.75 else (int(shorter), int(longer))
 
 
-def write(row: str, folder: Path, number: int) -> int:
-    kind, size = row.split("-")
-    random = np.random.default_rng(number)
-    width, height = SIZES.get(size) or like_imagenet(random)
+def photo(random: np.random.Generator, width: int, height: int) -> np.ndarray:
     planes = [np.full((1, 1), 128, np.float32)] * 3
     for scale in (256, 128, 64, 32, 16, 8, 4, 2, 1):
         shape = (-(-width // scale), -(-height // scale))
@@ -45,7 +42,14 @@ def write(row: str, folder: Path, number: int) -> int:
             + min(3 + 2 * scale, 16) * random.standard_normal(shape[::-1], np.float32)
             for plane in planes
         ]
-    pixels = np.dstack(planes).clip(0, 255).astype(np.uint8)
+    return np.dstack(planes).clip(0, 255).astype(np.uint8)
+
+
+def write(row: str, folder: Path, number: int) -> int:
+    kind, size = row.split("-")
+    random = np.random.default_rng(number)
+    width, height = SIZES.get(size) or like_imagenet(random)
+    pixels = photo(random, width, height)
     if size == "noise":
         pixels = random.integers(0, 256, pixels.shape, np.uint8)
     elif size == "product":

@@ -7,7 +7,10 @@ module io.gatun.bindings {
             io.gatun;
     exports io.gatun.bindings.decoders to
             io.gatun.imageio;
+    exports io.gatun.bindings.heif to
+            io.gatun.heif;
     exports io.gatun.bindings.loader to
             io.gatun,
+            io.gatun.heif,
             io.gatun.imageio;
 }

@@ -41,6 +41,12 @@ static inline uint8_t *pixel_at(const gatun_canvas *canvas, uint32_t x, uint32_t
     return canvas->corner + (((int64_t)x - canvas->left) * canvas->pixel_step + (y - canvas->top) * canvas->row_step);
 }
 
+/* Blends one channel's level over the background, as Pillow's alpha_composite does. */
+static inline uint8_t over_background(const gatun_canvas *canvas, size_t channel, unsigned level, unsigned alpha) {
+    const unsigned behind = (uint32_t)canvas->background >> (8 * (2 - channel)) & 255;
+    return (uint8_t)((level * alpha + behind * (255 - alpha) + 127) / 255);
+}
+
 /* Whether a library can write a part's rows straight into the canvas. */
 static inline bool takes_rows(const gatun_canvas *canvas, rectangle part) {
     return canvas->pixel_step == RGB_BYTES && canvas->row_step >= (int64_t)(part.right - part.left) * RGB_BYTES &&

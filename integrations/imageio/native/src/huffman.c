@@ -63,7 +63,7 @@ typedef struct scan {
     uint8_t *interval; /* the data up to the next marker, unstuffed */
     size_t interval_bytes;
     unsigned units_to_restart;
-    unsigned restarts;
+
     JDIMENSION column;
 } scan;
 
@@ -192,9 +192,10 @@ static void start_interval(j_decompress_ptr jpeg, scan *self) {
     refill(&self->input);
 }
 
+/* A marker's number does not matter: if an interval is lost, the last one is missed. */
 static void restart(j_decompress_ptr jpeg, scan *self) {
     struct jpeg_source_mgr *source = jpeg->src;
-    if (source->bytes_in_buffer == 0 || *source->next_input_byte != JPEG_RST0 + self->restarts++ % 8) {
+    if (source->bytes_in_buffer == 0 || (*source->next_input_byte & ~7) != JPEG_RST0) {
         ERREXIT(jpeg, JWRN_HIT_MARKER);
     }
     source->next_input_byte++;

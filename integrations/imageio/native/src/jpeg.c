@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <string.h>
 
 /* After stdio.h, which it needs. */
 #include <jpeglib.h>
@@ -14,6 +15,9 @@
 #include <jpegint.h>
 
 _Static_assert(JMSG_LENGTH_MAX <= GATUN_DECODER_MESSAGE_BYTES, "libjpeg's messages must fit");
+
+/* Each scan is a pass over the whole picture, and may take only a few bytes. Encoders write about ten. */
+enum { MAX_SCANS = 100 };
 
 /* libjpeg hands its callbacks the address of the first member. */
 typedef struct decoder {
@@ -25,6 +29,7 @@ typedef struct decoder {
     unsigned scanned_components; /* a bit for each */
     bool lacks_end_marker;
     int32_t colours;
+    uint64_t most_pixels;
     const gatun_canvas *canvas;
 } decoder;
 
@@ -48,7 +53,7 @@ static void on_error(j_common_ptr jpeg) {
 static void on_warning(j_common_ptr jpeg, int level) {
     (void)level;
     decoder *self = (decoder *)jpeg;
-    switch (jpeg->err->msg_code) {
+    switch (self->canvas->forgiving ? JMSG_NOMESSAGE : jpeg->err->msg_code) {
     case JWRN_JPEG_EOF:
         /* Arithmetic coding may leave out its last zeros, so only the end marker shows that the data is whole. */
         if (self->jpeg.arith_code) {
@@ -60,7 +65,7 @@ static void on_warning(j_common_ptr jpeg, int level) {
     case JWRN_BOGUS_PROGRESSION:
     case JWRN_HIT_MARKER:
     case JWRN_HUFF_BAD_CODE:
-    case JWRN_MUST_RESYNC:
+
         on_error(jpeg);
         break;
     default:
@@ -68,12 +73,41 @@ static void on_warning(j_common_ptr jpeg, int level) {
     }
 }
 
+/* A marker's number does not matter: if an interval is lost, the last one is missed. */
+static boolean take_any_restart(j_decompress_ptr jpeg, int desired) {
+    (void)desired;
+    if ((jpeg->unread_marker & ~7) != JPEG_RST0) {
+        ERREXIT(jpeg, JWRN_HIT_MARKER);
+    }
+    jpeg->unread_marker = 0;
+    return TRUE;
+}
+
+/* Counts the scans from the data of the first on, so that too many are refused before any is decoded. */
+static int count_scans(const uint8_t *data, size_t bytes) {
+    int scans = 1;
+    size_t at = 0;
+    while (at + 4 <= bytes && scans <= MAX_SCANS) {
+        const uint8_t *mark = memchr(data + at, 255, bytes - at - 3);
+        if (mark == NULL || mark[1] == JPEG_EOI) {
+            break;
+        }
+        const bool has_segment = mark[1] >= 0xc0 && mark[1] != 255 && (mark[1] & ~7) != JPEG_RST0;
+        scans += mark[1] == 0xda;
+        at = (size_t)(mark - data) + (has_segment ? 2 + ((size_t)mark[2] << 8 | mark[3]) : 1);
+    }
+    return scans;
+}
+
+static void require_few_scans(decoder *self, int scans) {
+    if (scans > MAX_SCANS) {
+        refuse(self, "the file has more than the limit of 100 scans");
+    }
+}
+
 static void note_scan(j_common_ptr jpeg) {
     decoder *self = (decoder *)jpeg;
-    /* Each scan is a pass over the whole picture, and may take only a few bytes. */
-    if (self->jpeg.input_scan_number > 1000) {
-        refuse(self, "the file has more than 1000 scans");
-    }
+    require_few_scans(self, self->jpeg.input_scan_number);
     for (int i = 0; i < self->jpeg.comps_in_scan; i++) {
         self->scanned_components |= 1U << self->jpeg.cur_comp_info[i]->component_index;
     }
@@ -119,7 +153,8 @@ static void choose_colours(decoder *self, bool lossless) {
 static void convert_row(const decoder *self, const void *samples, uint8_t *rgb) {
     const int bits = self->jpeg.data_precision;
     const size_t count = (size_t)self->jpeg.output_components;
-    const bool inks = count == 4 && self->colours != GATUN_JPEG_GREY_OR_RGB;
+    const bool inks = count == 4 && self->colours != GATUN_JPEG_GREY_OR_RGB && self->colours != GATUN_JPEG_WITH_ALPHA;
+    const bool blends = self->colours == GATUN_JPEG_WITH_ALPHA && count % 2 == 0 && self->canvas->background >= 0;
     /* In a JPEG file of its own, 255 is no ink. */
     const unsigned flip = self->colours == GATUN_JPEG_CMYK ? 0 : 255;
     for (size_t x = 0; x < self->jpeg.output_width; x++) {
@@ -132,7 +167,9 @@ static void convert_row(const decoder *self, const void *samples, uint8_t *rgb) 
         const unsigned light = 255 - (level[3] ^ flip);
         for (size_t i = 0; i < RGB_BYTES; i++) {
             const unsigned value = level[count < RGB_BYTES ? 0 : i];
-            rgb[x * RGB_BYTES + i] = (uint8_t)(inks ? light - ((value ^ flip) * light + 127) / 255 : value);
+            const unsigned shown = inks ? light - ((value ^ flip) * light + 127) / 255 : value;
+            rgb[x * RGB_BYTES + i] =
+                blends ? over_background(self->canvas, i, shown, level[count - 1]) : (uint8_t)shown;
         }
     }
 }
@@ -216,13 +253,21 @@ static void decode(decoder *self, const uint8_t *stream, uint64_t bytes) {
         refuse(self, "the JPEG data has fewer rows or columns than the file declares");
     }
     /* A tile of a TIFF file may be padded, but its stream must not get round the limit on the picture's size. */
-    if ((uint64_t)jpeg->image_width * jpeg->image_height >
-        4ULL * self->canvas->width * self->canvas->height + (1 << 24)) {
+    if ((uint64_t)jpeg->image_width * jpeg->image_height > self->most_pixels) {
         refuse(self, "the JPEG data has far more pixels than the file declares");
     }
     const bool lossless = jpeg->master->lossless;
     choose_colours(self, lossless);
     note_scan((j_common_ptr)jpeg);
+    if (jpeg_has_multiple_scans(jpeg)) {
+        require_few_scans(self, count_scans(jpeg->src->next_input_byte, jpeg->src->bytes_in_buffer));
+    }
+    if (self->canvas->forgiving) {
+        jpeg_start_decompress(jpeg);
+        read_rows(self, 0, jpeg->output_height);
+        return;
+    }
+    jpeg->src->resync_to_restart = take_any_restart;
     jpeg_start_decompress(jpeg);
     require_every_scan(self);
     take_over_huffman(jpeg);
@@ -243,9 +288,10 @@ static __attribute__((noinline)) int32_t try_decode(decoder *self, const uint8_t
     return 0;
 }
 
-EXPORTED int32_t gatun_jpeg_decode(const uint8_t *stream, uint64_t bytes, int32_t colours, const gatun_canvas *canvas,
-                                   char *message) {
-    decoder self = {.progress.progress_monitor = note_scan, .colours = colours, .canvas = canvas};
+EXPORTED int32_t gatun_jpeg_decode(const uint8_t *stream, uint64_t bytes, int32_t colours, uint64_t most_pixels,
+                                   const gatun_canvas *canvas, char *message) {
+    decoder self = {
+        .progress.progress_monitor = note_scan, .colours = colours, .most_pixels = most_pixels, .canvas = canvas};
     self.message = message;
     self.jpeg.err = jpeg_std_error(&self.errors);
     self.errors.error_exit = on_error;

@@ -6,6 +6,19 @@
 #include <stdio.h>
 #include <webp/decode.h>
 
+/* Makes RGB of each row's RGBA, in place. */
+static void blend(const gatun_canvas *canvas, rectangle part, const WebPRGBABuffer *rows) {
+    for (size_t y = 0; y < part.bottom - part.top; y++) {
+        uint8_t *row = rows->rgba + y * (size_t)rows->stride;
+        for (size_t x = 0; x < part.right - part.left; x++) {
+            const unsigned alpha = row[4 * x + 3];
+            for (size_t i = 0; i < RGB_BYTES; i++) {
+                row[RGB_BYTES * x + i] = over_background(canvas, i, row[4 * x + i], alpha);
+            }
+        }
+    }
+}
+
 static VP8StatusCode decode(const uint8_t *stream, uint64_t bytes, const gatun_canvas *canvas,
                             WebPDecoderConfig *config) {
     VP8StatusCode status = WebPGetFeatures(stream, bytes, &config->input);
@@ -24,9 +37,10 @@ static VP8StatusCode decode(const uint8_t *stream, uint64_t bytes, const gatun_c
     config->options.crop_width = (int)(part.right - part.left);
     config->options.crop_height = (int)(part.bottom - part.top);
 
-    const bool direct = takes_rows(canvas, part) && canvas->row_step <= INT32_MAX;
+    const bool blends = canvas->background >= 0;
+    const bool direct = !blends && takes_rows(canvas, part) && canvas->row_step <= INT32_MAX;
     WebPRGBABuffer *rows = &config->output.u.RGBA;
-    config->output.colorspace = MODE_RGB;
+    config->output.colorspace = blends ? MODE_RGBA : MODE_RGB;
     if (direct) {
         config->output.is_external_memory = 1;
         rows->rgba = pixel_at(canvas, part.left, part.top);
@@ -34,6 +48,9 @@ static VP8StatusCode decode(const uint8_t *stream, uint64_t bytes, const gatun_c
         rows->size = (size_t)(pixel_at(canvas, part.right, part.bottom - 1) - rows->rgba);
     }
     status = WebPDecode(stream, bytes, config);
+    if (status == VP8_STATUS_OK && blends) {
+        blend(canvas, part, rows);
+    }
     if (status == VP8_STATUS_OK && !direct) {
         paint(canvas, part, rows->rgba, (size_t)rows->stride);
     }

@@ -12,6 +12,7 @@ import io.gatun.benchmarks.measure.Threads;
 import io.gatun.benchmarks.peers.GatunRun;
 import io.gatun.benchmarks.peers.Peer;
 import io.gatun.benchmarks.peers.Script;
+import io.gatun.benchmarks.photo.DecodeReport;
 import io.gatun.benchmarks.photo.PhotoReport;
 import io.gatun.benchmarks.photo.PhotoRow;
 import io.gatun.benchmarks.report.Chart;
@@ -159,36 +160,51 @@ public final class Bench implements Callable<Integer> {
                         ? (instead.decoders ? row.isJpeg() : !quick && row.isUsual())
                         : names.contains(row.label()))
                 .toList();
+        boolean usual = names.isEmpty() && !instead.threads && !instead.decoders;
+        List<String> reads = DecodeReport.ROWS.stream()
+                .filter(row -> names.contains(row) || (usual && !quick && !noPeers))
+                .toList();
         List<Row> named = names.stream()
+                .filter(name -> !reads.contains(name))
                 .filter(name -> photos.stream().noneMatch(row -> row.label().equals(name)))
                 .map(Row::named)
                 .distinct()
                 .sorted()
                 .toList();
-        if ((names.isEmpty() && !instead.threads && !instead.decoders) || !named.isEmpty()) {
+        if (usual || !named.isEmpty()) {
             table(named);
         } else if (tsv != null) {
             throw new IllegalArgumentException("the photo rows have no share of copy, and are not saved by --tsv");
         }
+        if (photos.isEmpty() && reads.isEmpty()) {
+            return;
+        }
+        try {
+            Processes.output(List.of(Script.PYTHON, "-c", "import numpy, PIL"));
+        } catch (UncheckedIOException | IllegalStateException missing) {
+            print(
+                    "The photo rows are left out, as Python with Pillow and NumPy makes their files; PYTHON names the interpreter.");
+            return;
+        }
         if (!photos.isEmpty()) {
-            try {
-                Processes.output(List.of(Script.PYTHON, "-c", "import numpy, PIL"));
-            } catch (UncheckedIOException | IllegalStateException missing) {
-                print(
-                        "The photo rows are left out, as Python with Pillow and NumPy makes their files; PYTHON names the interpreter.");
-                return;
-            }
-            print(Device.preferred().toString());
-            PhotoReport report = new PhotoReport(quick, !quick && !noPeers, this::print);
-            if (instead.threads) {
-                report.printThreads(photos);
-            } else if (instead.decoders) {
-                report.printDecoders(photos);
-            } else if (Device.preferred().isGpu()) {
-                report.printOnGpu(photos);
-            } else {
-                report.print(photos);
-            }
+            photoTable(photos);
+        }
+        if (!reads.isEmpty()) {
+            DecodeReport.print(reads, this::print);
+        }
+    }
+
+    private void photoTable(List<PhotoRow> photos) throws IOException {
+        print(Device.preferred().toString());
+        PhotoReport report = new PhotoReport(quick, !quick && !noPeers, this::print);
+        if (instead.threads) {
+            report.printThreads(photos);
+        } else if (instead.decoders) {
+            report.printDecoders(photos);
+        } else if (Device.preferred().isGpu()) {
+            report.printOnGpu(photos);
+        } else {
+            report.print(photos);
         }
     }
 

@@ -5,7 +5,7 @@ import io.gatun.DType;
 import io.gatun.GatunException;
 import io.gatun.Npy;
 import io.gatun.Tensor;
-import io.gatun.imageio.Pictures;
+import io.gatun.imageio.PictureDecoder;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -88,6 +88,25 @@ public final class Conformance {
         }
     }
 
+    private static Tensor decode(Context context, Path file, String op, Params params) throws IOException {
+        PictureDecoder decoder = new PictureDecoder();
+        if (op.equals("decode_over")) {
+            int[] colour = params.integers("background");
+            return decoder.blendOver(colour[0], colour[1], colour[2]).read(context, file);
+        }
+        if (!op.equals("decode_incomplete")) {
+            return decoder.read(context, file);
+        }
+        try (Tensor _ = decoder.read(context, file)) {
+            throw new IllegalStateException("the file lacks pixels, and was read by default");
+        } catch (IOException refused) {
+            if (decoder.allowIncomplete().decode(file).incomplete().isEmpty()) {
+                throw new IllegalStateException("the decoder does not say that the file lacks pixels", refused);
+            }
+            return decoder.allowIncomplete().read(context, file);
+        }
+    }
+
     private static Optional<String> failure(Context context, Path folder, Case test) {
         List<Tensor> inputs = new ArrayList<>();
         try {
@@ -96,10 +115,13 @@ public final class Conformance {
             Operators.Operator operator = test.op().equals(ConfigOperator.NAME)
                     ? ConfigOperator.of(files.removeFirst())
                     : Operators.named(test.op());
-            for (Path file : files) {
-                inputs.add(test.op().startsWith("decode") ? Pictures.read(context, file) : Npy.read(context, file));
-            }
             Params params = new Params(test.params());
+            for (Path file : files) {
+                inputs.add(
+                        test.op().startsWith("decode")
+                                ? decode(context, file, test.op(), params)
+                                : Npy.read(context, file));
+            }
             try (Tensor expected = Npy.read(context, folder.resolve(test.expected()));
                     Tensor actual = operator.apply(inputs, params)) {
                 params.requireAllTaken();

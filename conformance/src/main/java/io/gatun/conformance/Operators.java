@@ -53,7 +53,7 @@ final class Operators {
             case "search" -> new Operator(2, 2, Operators::search);
             case "resize_argmax" -> unary(Operators::resizeArgmax);
             // A picture is decoded as it is read.
-            case "decode", "decode_or_refuse" -> unary((picture, _) -> picture);
+            case "decode", "decode_or_refuse", "decode_incomplete", "decode_over" -> unary((picture, _) -> picture);
             default -> throw new IllegalArgumentException("unknown operator '" + op + "'");
         };
     }

@@ -108,6 +108,15 @@ public class decoders_h {
     public static int GATUN_JPEG_RAW_YCBCR() {
         return GATUN_JPEG_RAW_YCBCR;
     }
+    private static final int GATUN_JPEG_WITH_ALPHA = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * #define GATUN_JPEG_WITH_ALPHA 5
+     * }
+     */
+    public static int GATUN_JPEG_WITH_ALPHA() {
+        return GATUN_JPEG_WITH_ALPHA;
+    }
 
     private static class gatun_jpeg_decode {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
@@ -115,6 +124,7 @@ public class decoders_h {
             decoders_h.C_POINTER,
             decoders_h.C_LONG,
             decoders_h.C_INT,
+            decoders_h.C_LONG,
             decoders_h.C_POINTER,
             decoders_h.C_POINTER
         );
@@ -127,7 +137,7 @@ public class decoders_h {
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * int32_t gatun_jpeg_decode(const uint8_t *stream, uint64_t bytes, int32_t colours, const gatun_canvas *canvas, char *message)
+     * int32_t gatun_jpeg_decode(const uint8_t *stream, uint64_t bytes, int32_t colours, uint64_t most_pixels, const gatun_canvas *canvas, char *message)
      * }
      */
     public static FunctionDescriptor gatun_jpeg_decode$descriptor() {
@@ -137,7 +147,7 @@ public class decoders_h {
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * int32_t gatun_jpeg_decode(const uint8_t *stream, uint64_t bytes, int32_t colours, const gatun_canvas *canvas, char *message)
+     * int32_t gatun_jpeg_decode(const uint8_t *stream, uint64_t bytes, int32_t colours, uint64_t most_pixels, const gatun_canvas *canvas, char *message)
      * }
      */
     public static MethodHandle gatun_jpeg_decode$handle() {
@@ -145,16 +155,16 @@ public class decoders_h {
     }
     /**
      * {@snippet lang=c :
-     * int32_t gatun_jpeg_decode(const uint8_t *stream, uint64_t bytes, int32_t colours, const gatun_canvas *canvas, char *message)
+     * int32_t gatun_jpeg_decode(const uint8_t *stream, uint64_t bytes, int32_t colours, uint64_t most_pixels, const gatun_canvas *canvas, char *message)
      * }
      */
-    public static int gatun_jpeg_decode(MemorySegment stream, long bytes, int colours, MemorySegment canvas, MemorySegment message) {
+    public static int gatun_jpeg_decode(MemorySegment stream, long bytes, int colours, long most_pixels, MemorySegment canvas, MemorySegment message) {
         var mh$ = gatun_jpeg_decode.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("gatun_jpeg_decode", stream, bytes, colours, canvas, message);
+                traceDowncall("gatun_jpeg_decode", stream, bytes, colours, most_pixels, canvas, message);
             }
-            return (int)mh$.invokeExact(stream, bytes, colours, canvas, message);
+            return (int)mh$.invokeExact(stream, bytes, colours, most_pixels, canvas, message);
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }
@@ -205,6 +215,56 @@ public class decoders_h {
                 traceDowncall("gatun_webp_decode", stream, bytes, canvas, message);
             }
             return (int)mh$.invokeExact(stream, bytes, canvas, message);
+        } catch (Throwable ex$) {
+           throw new AssertionError("should not reach here", ex$);
+        }
+    }
+
+    private static class gatun_inflate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            decoders_h.C_INT,
+            decoders_h.C_POINTER,
+            decoders_h.C_LONG,
+            decoders_h.C_POINTER,
+            decoders_h.C_LONG
+        );
+
+        public static final MethodHandle HANDLE = Linker.nativeLinker().downcallHandle(
+                    decoders_h.findOrThrow("gatun_inflate"),
+                    DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t gatun_inflate(const uint8_t *stream, uint64_t bytes, uint8_t *out, uint64_t out_bytes)
+     * }
+     */
+    public static FunctionDescriptor gatun_inflate$descriptor() {
+        return gatun_inflate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t gatun_inflate(const uint8_t *stream, uint64_t bytes, uint8_t *out, uint64_t out_bytes)
+     * }
+     */
+    public static MethodHandle gatun_inflate$handle() {
+        return gatun_inflate.HANDLE;
+    }
+    /**
+     * {@snippet lang=c :
+     * int32_t gatun_inflate(const uint8_t *stream, uint64_t bytes, uint8_t *out, uint64_t out_bytes)
+     * }
+     */
+    public static int gatun_inflate(MemorySegment stream, long bytes, MemorySegment out, long out_bytes) {
+        var mh$ = gatun_inflate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("gatun_inflate", stream, bytes, out, out_bytes);
+            }
+            return (int)mh$.invokeExact(stream, bytes, out, out_bytes);
         } catch (Throwable ex$) {
            throw new AssertionError("should not reach here", ex$);
         }

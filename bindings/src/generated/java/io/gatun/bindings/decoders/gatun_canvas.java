@@ -25,6 +25,8 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     uint32_t right;
  *     uint32_t bottom;
  *     uint32_t spare;
+ *     int32_t background;
+ *     uint32_t forgiving;
  * }
  * }
  */
@@ -45,6 +47,8 @@ public class gatun_canvas {
         decoders_h.C_INT.withName("right"),
         decoders_h.C_INT.withName("bottom"),
         decoders_h.C_INT.withName("spare"),
+        decoders_h.C_INT.withName("background"),
+        decoders_h.C_INT.withName("forgiving"),
         MemoryLayout.paddingLayout(4)
     ).withName("gatun_canvas");
 
@@ -493,6 +497,94 @@ public class gatun_canvas {
      */
     public static void spare(MemorySegment struct, int fieldValue) {
         struct.set(spare$LAYOUT, spare$OFFSET, fieldValue);
+    }
+
+    private static final OfInt background$LAYOUT = (OfInt)$LAYOUT.select(groupElement("background"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * int32_t background
+     * }
+     */
+    public static final OfInt background$layout() {
+        return background$LAYOUT;
+    }
+
+    private static final long background$OFFSET = 52;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * int32_t background
+     * }
+     */
+    public static final long background$offset() {
+        return background$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * int32_t background
+     * }
+     */
+    public static int background(MemorySegment struct) {
+        return struct.get(background$LAYOUT, background$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * int32_t background
+     * }
+     */
+    public static void background(MemorySegment struct, int fieldValue) {
+        struct.set(background$LAYOUT, background$OFFSET, fieldValue);
+    }
+
+    private static final OfInt forgiving$LAYOUT = (OfInt)$LAYOUT.select(groupElement("forgiving"));
+
+    /**
+     * Layout for field:
+     * {@snippet lang=c :
+     * uint32_t forgiving
+     * }
+     */
+    public static final OfInt forgiving$layout() {
+        return forgiving$LAYOUT;
+    }
+
+    private static final long forgiving$OFFSET = 56;
+
+    /**
+     * Offset for field:
+     * {@snippet lang=c :
+     * uint32_t forgiving
+     * }
+     */
+    public static final long forgiving$offset() {
+        return forgiving$OFFSET;
+    }
+
+    /**
+     * Getter for field:
+     * {@snippet lang=c :
+     * uint32_t forgiving
+     * }
+     */
+    public static int forgiving(MemorySegment struct) {
+        return struct.get(forgiving$LAYOUT, forgiving$OFFSET);
+    }
+
+    /**
+     * Setter for field:
+     * {@snippet lang=c :
+     * uint32_t forgiving
+     * }
+     */
+    public static void forgiving(MemorySegment struct, int fieldValue) {
+        struct.set(forgiving$LAYOUT, forgiving$OFFSET, fieldValue);
     }
 
     /**

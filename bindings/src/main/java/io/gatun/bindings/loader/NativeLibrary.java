@@ -72,6 +72,18 @@ public final class NativeLibrary {
         LOADED.add(name);
     }
 
+    /**
+     * Opens a library that the system provides, for the life of the process.
+     *
+     * @param name a path, or a file's name for the system's own search
+     * @return its symbols
+     * @throws IllegalArgumentException if it cannot be opened
+     */
+    @SuppressWarnings("restricted")
+    public static SymbolLookup ofSystem(String name) {
+        return SymbolLookup.libraryLookup(name, Arena.global());
+    }
+
     @SuppressWarnings("restricted")
     private static void link(Path file, File parent) {
         try {

@@ -177,6 +177,13 @@ class ImageProcessorTest {
     }
 
     @Test
+    void aConfigPastTheLimitsIsRefused() {
+        String many = "'a': [" + "{},".repeat(10_000_000) + "{}]";
+        assertRefused("too large or too deep", () -> ImageProcessor.read(write("many.json", config("ViT", many))));
+        assertRefused("too large or too deep", () -> parse("ViT", "'a': " + "[".repeat(100_000)));
+    }
+
+    @Test
     void everyAgeOfNameAndFileLoads() throws IOException {
         Preprocess vit = parse("ViT", "").recipe();
         for (String text : List.of(

@@ -4,23 +4,29 @@ import io.gatun.Context;
 import io.gatun.Tensor;
 import io.gatun.internal.memory.Admission;
 import io.gatun.internal.picture.Picture;
+import io.gatun.internal.picture.Policy;
 import io.gatun.internal.picture.Source;
 import io.gatun.internal.picture.batch.WholePicture;
+import io.gatun.internal.picture.codec.Backdrop;
+import io.gatun.internal.picture.codec.Channels;
 import io.gatun.ops.Preprocess;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.StreamSupport;
 
 /**
- * Decodes JPEG, PNG, WebP, GIF, BMP and TIFF on the host. The result is turned upright by its EXIF orientation, alpha is
- * dropped, grey is repeated and colour profiles are ignored, as in Pillow's
+ * Decodes JPEG, PNG, WebP, GIF, BMP and TIFF, and with {@code gatun-heif} HEIC and AVIF. The result is turned upright by its EXIF orientation, alpha is
+ * dropped unless you {@linkplain #blendOver blend}, grey is repeated and colour profiles are ignored, as in Pillow's
  * {@code ImageOps.exif_transpose(Image.open(file)).convert("RGB")}. Of several frames, the first is read.
  *
  * <p>A decoder is immutable, and any number of threads may use one at once.
@@ -31,7 +37,7 @@ public final class PictureDecoder {
     /** For pixels that go to the heap, and so to no context's budget. */
     private static final Admission WITHOUT_CONTEXT = new Admission(() -> Long.MAX_VALUE);
 
-    private final long maxPixels;
+    private final Policy policy;
 
     /** Makes a decoder that refuses pictures of more than 256 million pixels. */
     public PictureDecoder() {
@@ -48,7 +54,56 @@ public final class PictureDecoder {
             throw new IllegalArgumentException(
                     "the pixel limit is " + maxPixels + "; expected 1 to " + Pixels.MAX_COUNT);
         }
-        this.maxPixels = maxPixels;
+        policy = new Policy(maxPixels, Set.of(), Backdrop.NONE);
+    }
+
+    private PictureDecoder(Policy policy) {
+        this.policy = policy;
+    }
+
+    /**
+     * Returns a decoder that refuses all other formats by their first bytes, before any of their code runs.
+     *
+     * @param first a format to accept
+     * @param others any more
+     * @return the new decoder
+     */
+    public PictureDecoder only(PictureFormat first, PictureFormat... others) {
+        Set<String> names = EnumSet.of(first, others).stream().map(Enum::name).collect(Collectors.toUnmodifiableSet());
+        return new PictureDecoder(new Policy(policy.maxPixels(), names, policy.backdrop()));
+    }
+
+    /**
+     * Returns a decoder that reads a file that lacks some pixels, as Pillow does with {@code LOAD_TRUNCATED_IMAGES}. They
+     * are grey in a JPEG, and black in PNG, GIF, BMP and TIFF. {@link PreprocessedBatch#incomplete} and {@link
+     * Pixels#incomplete} say which files those were; {@link #read} cannot.
+     *
+     * @return the new decoder
+     */
+    public PictureDecoder allowIncomplete() {
+        return with(new Backdrop(policy.backdrop().colour(), true));
+    }
+
+    /**
+     * Returns a decoder that blends transparent pictures over a colour, as Pillow's {@code alpha_composite} does. By
+     * default alpha is dropped, as in most models' own code, which turns a black logo on a clear ground into a black square.
+     *
+     * @param red from 0 to 255
+     * @param green from 0 to 255
+     * @param blue from 0 to 255
+     * @return the new decoder
+     */
+    public PictureDecoder blendOver(int red, int green, int blue) {
+        if (((red | green | blue) & ~255) != 0) {
+            throw new IllegalArgumentException(
+                    "the colour is " + red + ", " + green + ", " + blue + "; expected levels of 0 to 255");
+        }
+        return with(
+                new Backdrop(Channels.pack(red, green, blue), policy.backdrop().forgiving()));
+    }
+
+    private PictureDecoder with(Backdrop backdrop) {
+        return new PictureDecoder(new Policy(policy.maxPixels(), policy.formats(), backdrop));
     }
 
     /**
@@ -158,28 +213,32 @@ public final class PictureDecoder {
     }
 
     Source source(Path file) {
-        return new Source(Objects.requireNonNull(file, "file"), null, maxPixels);
+        return new Source(Objects.requireNonNull(file, "file"), null, policy);
     }
 
     Source source(byte[] contents) {
-        return new Source(null, Objects.requireNonNull(contents, "contents"), maxPixels);
+        return new Source(null, Objects.requireNonNull(contents, "contents"), policy);
     }
 
     private static Pixels decode(Source source) throws IOException {
         Source.Memory memory = bytes -> WITHOUT_CONTEXT.reserve(bytes, Admission.Worker.HOST, () -> false);
         try (Source.Opened<Source.Work> file =
                 Objects.requireNonNull(source.open(Admission.Worker.HOST, memory, Picture::readingWhole))) {
-            return toPixels(file.picture());
+            return toPixels(source, file.picture());
         } catch (IOException failure) {
             throw source.explain(failure);
         }
     }
 
-    private static Pixels toPixels(Picture picture) throws IOException {
+    private static Pixels toPixels(Source source, Picture picture) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment rgb = arena.allocate(3 * picture.whole().pixels());
-            picture.decode(rgb, picture.whole(), 0);
-            return new Pixels(picture.width(), picture.height(), rgb.toArray(ValueLayout.JAVA_BYTE));
+            IOException missing = picture.decode(rgb, picture.whole(), 0);
+            return new Pixels(
+                    picture.width(),
+                    picture.height(),
+                    rgb.toArray(ValueLayout.JAVA_BYTE),
+                    missing == null ? null : source.explain(missing));
         } catch (OutOfMemoryError e) {
             throw new IOException(
                     "its " + picture.width() + " x " + picture.height() + " pixels do not fit in the Java heap;"

@@ -2,7 +2,10 @@ package io.gatun.imageio;
 
 import io.gatun.Context;
 import io.gatun.Tensor;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** An upright 8-bit RGB picture on the Java heap. It is immutable, and needs no context and no closing. */
 public final class Pixels {
@@ -12,8 +15,10 @@ public final class Pixels {
     private final int width;
     private final int height;
     private final byte[] rgb;
+    private final @Nullable IOException missing;
 
-    Pixels(int width, int height, byte[] rgb) {
+    Pixels(int width, int height, byte[] rgb, @Nullable IOException missing) {
+        this.missing = missing;
         this.width = width;
         this.height = height;
         this.rgb = rgb;
@@ -32,6 +37,11 @@ public final class Pixels {
     /** {@return a read-only view of the values: red, green and blue for each pixel, row by row from the top} */
     public ByteBuffer rgb() {
         return ByteBuffer.wrap(rgb).asReadOnlyBuffer();
+    }
+
+    /** {@return why the file lacks pixels, if it does and its decoder {@linkplain PictureDecoder#allowIncomplete allows} that} */
+    public Optional<IOException> incomplete() {
+        return Optional.ofNullable(missing);
     }
 
     /**

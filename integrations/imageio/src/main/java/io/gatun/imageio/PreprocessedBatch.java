@@ -22,6 +22,7 @@ public final class PreprocessedBatch implements AutoCloseable {
     private final List<Integer> indices;
     private final List<Path> files;
     private final SortedMap<Integer, IOException> failures = new TreeMap<>();
+    private final SortedMap<Integer, IOException> incomplete = new TreeMap<>();
 
     /** Takes the sources of the batch, and how many came before them. */
     PreprocessedBatch(Context context, Batch.Result batch, List<Source> sources, int first) {
@@ -34,6 +35,7 @@ public final class PreprocessedBatch implements AutoCloseable {
                 .flatMap(index -> Stream.ofNullable(sources.get(index).file()))
                 .toList();
         batch.failures().forEach((index, failure) -> failures.put(first + index, failure));
+        batch.incomplete().forEach((index, cause) -> incomplete.put(first + index, cause));
     }
 
     static PreprocessedBatch of(Context context, List<Source> sources, Preprocess recipe) {
@@ -68,6 +70,14 @@ public final class PreprocessedBatch implements AutoCloseable {
     /** {@return the error of each picture that was left out, by its index among all the files that were given} */
     public SortedMap<Integer, IOException> failures() {
         return Collections.unmodifiableSortedMap(failures);
+    }
+
+    /**
+     * {@return the pictures in the batch that lack pixels, by their sources' indices, with the reason} There are none unless
+     * the decoder {@linkplain PictureDecoder#allowIncomplete allows} them.
+     */
+    public SortedMap<Integer, IOException> incomplete() {
+        return Collections.unmodifiableSortedMap(incomplete);
     }
 
     @Override

@@ -41,7 +41,8 @@ class DamageTest {
             byte[] part = Arrays.copyOf(file, file.length - cut);
             try {
                 assertArrayEquals(whole, values(decoder.decode(part)), "without " + cut + " bytes");
-                assertTrue(cut <= 12, "only an end marker may be missing, not " + cut + " bytes");
+                // A PNG ends with two checksums of 4 bytes, and an end chunk of 12.
+                assertTrue(cut <= (kind.startsWith("png") ? 21 : 12), "pixel data is missing with " + cut + " bytes");
             } catch (IOException e) {
                 assertTrue(e.getMessage().matches("(?s)damaged.*|the file is empty|the format is.*"), e.getMessage());
                 assertThrows(IOException.class, () -> Pictures.preprocessBytes(context, List.of(part), CORNER));
@@ -131,7 +132,7 @@ class DamageTest {
         return file;
     }
 
-    private static int lastIndexOf(byte[] jpeg, int marker) {
+    static int lastIndexOf(byte[] jpeg, int marker) {
         int at = jpeg.length - 2;
         while (ByteBuffer.wrap(jpeg).getChar(at) != marker) {
             at--;

@@ -149,6 +149,24 @@ class PictureDecoderTest {
         assertEquals(3_217_112_809L, crc.getValue(), "the checksum of Pillow 12.3's pixels");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"jpeg arithmetic", "jpeg arithmetic-progressive"})
+    void readsArithmeticCodingAsPillowReadsTheSameCoefficientsInHuffmanCodes(String kind) throws IOException {
+        CRC32 crc = new CRC32();
+        crc.update(decode(sample(kind)));
+        assertEquals(1_760_720_747L, crc.getValue());
+    }
+
+    @Test
+    void readsRle4RunsLiteralsAndJumps() throws IOException {
+        byte[] bottomRow = {3, 0x12, 0, 3, 0x34, 0x50, 0, 0};
+        byte[] topRow = {0, 2, 2, 0, 4, 0x66, 0, 1};
+        byte[] rgb = decode(TestFiles.rle4(6, 2, join(bottomRow, topRow)));
+        assertArrayEquals(
+                new int[] {0, 0, 6, 6, 6, 6, 1, 2, 1, 3, 4, 5},
+                IntStream.range(0, 12).map(i -> rgb[3 * i]).toArray());
+    }
+
     @Test
     void takesTheOrientationFromXmpWhereExifHasNone() throws IOException {
         byte[] xmp = text("<x tiff:Orientation=\"6\"/>");
@@ -207,8 +225,7 @@ class PictureDecoderTest {
         png[png.length / 2] ^= 1;
         assertRefused(png, "damaged or unsupported PNG: the chunk at byte 33 fails its checksum");
         assertRefused(new byte[0], "the file is empty");
-        assertRefused(text("<html>Not found</html>"), "the format is unknown");
-        assertRefused(join(text("\0\0\0\30ftypheic\0\0\0\0mif1heic"), new byte[40]), "the format is HEIF");
+        assertRefused(text("Not found"), "the format is unknown; expected JPEG, PNG, WebP, GIF, BMP");
         Path missing = folder.resolve("missing.png");
         assertEquals(
                 missing + ": no such file",

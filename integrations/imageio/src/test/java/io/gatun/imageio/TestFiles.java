@@ -3,6 +3,7 @@ package io.gatun.imageio;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,6 +14,7 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32;
+import java.util.zip.DeflaterInputStream;
 import javax.imageio.IIOImage;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageTypeSpecifier;
@@ -39,6 +41,7 @@ final class TestFiles {
             "gif interlaced",
             "bmp",
             "bmp BI_RLE8",
+            "bmp BI_RLE4",
             "tiff",
             "tiff LZW",
             "tiff Deflate",
@@ -117,7 +120,7 @@ final class TestFiles {
         return converted;
     }
 
-    /** A file of one of the {@link #KINDS}. A lossy WebP is always 125 x 75. */
+    /** A file of one of the {@link #KINDS}, or an arithmetic-coded JPEG. That and a lossy WebP have sizes of their own. */
     static byte[] sample(String kind, int width, int height) throws IOException {
         BufferedImage colour = noise(width, height);
         BufferedImage indexed = convert(colour, BufferedImage.TYPE_BYTE_INDEXED);
@@ -136,6 +139,13 @@ final class TestFiles {
             case "jpeg restarts" -> jpeg(colour, 2, 2, 3, 0.75f, false);
             case "png interlaced" -> encode(colour, "png", "Deflate", progressive);
             case "bmp BI_RLE8" -> encode(indexed, "bmp", detail, plain);
+            case "bmp BI_RLE4" -> {
+                ByteBuffer runs = ByteBuffer.allocate(height * (2 * width + 2) + 2);
+                for (int i = 0; i < height * (width + 1); i++) {
+                    runs.putShort((short) (i % (width + 1) == width ? 0 : 0x100 | i * i % 251));
+                }
+                yield rle4(width, height, runs.putShort((short) 1).array());
+            }
             case "tiff LZW", "tiff Deflate", "tiff PackBits" -> encode(colour, "tiff", detail, plain);
             case "tiff tiled" -> encode(colour, "tiff", "LZW", tiled);
             case "tiff JPEG" -> encode(colour, "tiff", detail, tiled);
@@ -149,12 +159,24 @@ final class TestFiles {
             case "tiff CCITT RLE", "tiff CCITT T.4", "tiff CCITT T.6" ->
                 encode(convert(colour, BufferedImage.TYPE_BYTE_BINARY), "tiff", detail, plain);
             case "webp" -> webP(new byte[2], 1);
-            default -> {
-                try (InputStream in = TestFiles.class.getResourceAsStream("lossy.webp")) {
-                    yield in.readAllBytes();
-                }
-            }
+            case "webp lossy" -> resource("lossy.webp");
+            default -> resource(detail + ".jpg");
         };
+    }
+
+    private static byte[] resource(String name) throws IOException {
+        try (InputStream in = TestFiles.class.getResourceAsStream(name)) {
+            return in.readAllBytes();
+        }
+    }
+
+    /** A BMP whose index i is the grey level i. */
+    static byte[] rle4(int width, int height, byte[] codes) {
+        ByteBuffer file = ByteBuffer.allocate(118 + codes.length).order(ByteOrder.LITTLE_ENDIAN);
+        file.put(text("BM")).putInt(file.limit()).putInt(0).putInt(118).putInt(40);
+        file.putInt(width).putInt(height).putInt(4 << 16 | 1).putInt(2).putInt(codes.length);
+        IntStream.range(0, 16).forEach(level -> file.putInt(54 + 4 * level, level * 0x010101));
+        return file.put(118, codes).array();
     }
 
     /** A TIFF file of one strip, from pairs of a tag's number and its one value. */
@@ -191,11 +213,15 @@ final class TestFiles {
 
     /** Adds a chunk after the header chunk. */
     static byte[] withPngChunk(byte[] png, String name, byte[] data) {
+        return insert(png, 33, pngChunk(name, data));
+    }
+
+    static byte[] pngChunk(String name, byte[] data) {
         CRC32 crc = new CRC32();
         crc.update(join(text(name), data));
         ByteBuffer chunk = ByteBuffer.allocate(data.length + 12);
         chunk.putInt(data.length).put(text(name)).put(data).putInt((int) crc.getValue());
-        return insert(png, 33, chunk.array());
+        return chunk.array();
     }
 
     /** Adds a segment after the JFIF segment. */
@@ -226,6 +252,10 @@ final class TestFiles {
                         riff("EXIF", exif(orientation))));
     }
 
+    static byte[] deflate(byte[] data) throws IOException {
+        return new DeflaterInputStream(new ByteArrayInputStream(data)).readAllBytes();
+    }
+
     static byte[] text(String text) {
         return text.getBytes(ISO_8859_1);
     }
@@ -247,7 +277,7 @@ final class TestFiles {
                 .array();
     }
 
-    private static byte[] insert(byte[] file, int at, byte[] part) {
+    static byte[] insert(byte[] file, int at, byte[] part) {
         return ByteBuffer.allocate(file.length + part.length)
                 .put(file, 0, at)
                 .put(part)

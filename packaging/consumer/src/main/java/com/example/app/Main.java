@@ -16,8 +16,15 @@ import java.util.Base64;
 import java.util.List;
 import javax.imageio.ImageIO;
 
-/** Uses what repackaging could lose: the native libraries, a kernel's source and the table of processors. */
+/** Uses what repackaging could lose: the native libraries, a kernel's source, another module's codec and the table of processors. */
 public final class Main {
+    private static final String AVIF = """
+            AAAAIGZ0eXBhdmlmAAAAAGF2aWZtaWYxbWlhZk1BMUIAAADrbWV0YQAAAAAAAAAhaGRscgAAAAAAAAAAcGljdAAAAAAAAAAAAAAAAAAA
+            AAAOcGl0bQAAAAAAAQAAAB5pbG9jAAAAAEQAAAEAAQAAAAEAAAETAAAAIwAAAChpaW5mAAAAAAABAAAAGmluZmUCAAAAAAEAAGF2MDFD
+            b2xvcgAAAABqaXBycAAAAEtpcGNvAAAAFGlzcGUAAAAAAAAACAAAAAgAAAAQcGl4aQAAAAADCAgIAAAADGF2MUOBAAwAAAAAE2NvbHJu
+            Y2x4AAEADQAGgAAAABdpcG1hAAAAAAAAAAEAAQQBAoMEAAAAK21kYXQSAAoIGAi/aICGg0IyFR7Hh4VZ3///4sAAAJA1jjxQeip5yA==
+            """;
+
     private Main() {}
 
     public static void main(String[] arguments) throws IOException {
@@ -33,6 +40,10 @@ public final class Main {
             try (Tensor batch = Pictures.preprocessBytes(context, List.of(webP), Preprocess.stretch(2, 4))) {
                 System.out.println("webp " + Arrays.toString(batch.shape()));
             }
+            System.out.println("avif "
+                    + new PictureDecoder()
+                            .decode(Base64.getMimeDecoder().decode(AVIF))
+                            .width());
             ImageProcessor processor = ImageProcessor.parse("{\"image_processor_type\": \"ViTImageProcessor\"}");
             System.out.println("recipe " + Arrays.toString(processor.recipe().shape(1)));
         }

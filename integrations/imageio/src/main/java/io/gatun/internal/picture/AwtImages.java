@@ -2,6 +2,7 @@ package io.gatun.internal.picture;
 
 import io.gatun.internal.geometry.Orientation;
 import io.gatun.internal.geometry.Rectangle;
+import io.gatun.internal.picture.codec.Backdrop;
 import io.gatun.internal.picture.codec.Canvas;
 import io.gatun.internal.picture.codec.Channels;
 import java.awt.color.ColorSpace;
@@ -21,7 +22,8 @@ public final class AwtImages {
     public static void copy(BufferedImage image, MemorySegment rgb) {
         int width = image.getWidth();
         int height = image.getHeight();
-        Canvas canvas = Canvas.upright(rgb, width, height, Orientation.UPRIGHT, Rectangle.at(0, 0, height, width), 0);
+        Canvas canvas = Canvas.upright(
+                rgb, width, height, Orientation.UPRIGHT, Rectangle.at(0, 0, height, width), 0, Backdrop.NONE);
         Channels channels = storedChannels(image);
         Raster raster = image.getRaster();
         int[] depths = raster.getSampleModel().getSampleSize();

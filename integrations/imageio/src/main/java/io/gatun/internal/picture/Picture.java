@@ -4,34 +4,41 @@ import io.gatun.internal.geometry.Rectangle;
 import io.gatun.internal.geometry.Size;
 import io.gatun.internal.op.jpeg.JpegJob;
 import io.gatun.internal.op.jpeg.JpegScan;
+import io.gatun.internal.picture.codec.Backdrop;
 import io.gatun.internal.picture.codec.Canvas;
 import io.gatun.internal.picture.codec.Codec;
 import io.gatun.internal.picture.codec.FormatReader;
+import io.gatun.internal.picture.codec.Refusal;
+import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A file whose header has been read, and whose declared size is within the limit. */
 public final class Picture {
     /** Up to this size, a false header costs little. */
     private static final long FEW_PIXELS = 4_000_000;
-    /** From this size on, a file that is nearly all one colour is refused, valid or not. */
-    private static final long HUGE_PIXELS = 64_000_000;
+
     /** Photos have 2 to 50. */
     private static final long SUSPECT_PIXELS_PER_BYTE = 256;
 
     private final Codec codec;
     private final long fileBytes;
     private final FormatReader reader;
+    private final Backdrop backdrop;
     private final boolean suspect;
 
-    Picture(Codec codec, ByteBuffer file, long maxPixels) throws IOException {
+    Picture(Codec codec, ByteBuffer file, Policy policy) throws IOException {
         this.codec = codec;
+        backdrop = policy.backdrop();
+        long maxPixels = policy.maxPixels();
         fileBytes = file.limit();
         try {
             reader = codec.opener.open(file);
-        } catch (IOException | IndexOutOfBoundsException | BufferUnderflowException e) {
+        } catch (IOException | IndexOutOfBoundsException | BufferUnderflowException | OutOfMemoryError e) {
             throw damaged(e);
         }
         String size = "declares " + reader.width() + " x " + reader.height();
@@ -43,7 +50,10 @@ public final class Picture {
             throw new IOException(size + " = " + pixels + " pixels; the limit is " + maxPixels);
         }
         suspect = pixels > FEW_PIXELS && pixels > SUSPECT_PIXELS_PER_BYTE * fileBytes;
-        if (pixels > HUGE_PIXELS && file.limit() < reader.fewestBytes()) {
+        if (Math.max(reader.width(), reader.height()) > FormatReader.MAX_SIDE) {
+            throw new IOException(size + " pixels; the limit on a side is " + FormatReader.MAX_SIDE);
+        }
+        if (file.limit() < reader.fewestBytes()) {
             throw new IOException(
                     size + " pixels in only " + file.limit() + " bytes; expected at least " + reader.fewestBytes());
         }
@@ -82,9 +92,35 @@ public final class Picture {
         return 2 * fileBytes + reader.workingBytes();
     }
 
-    /** Decodes a part of the picture into native memory, with {@code spare} pixels before each row and after the last. */
-    public void decode(MemorySegment rgb, Rectangle wanted, int spare) throws IOException {
-        paint(Canvas.upright(rgb, reader.width(), reader.height(), reader.orientation(), wanted, spare));
+    /**
+     * Decodes a part of the picture into native memory, with {@code spare} pixels before each row and after the last.
+     *
+     * @return null, or why pixels are missing where the policy allows that
+     */
+    public @Nullable IOException decode(MemorySegment rgb, Rectangle wanted, int spare) throws IOException {
+        Function<Backdrop, Canvas> canvas = behind ->
+                Canvas.upright(rgb, reader.width(), reader.height(), reader.orientation(), wanted, spare, behind);
+        try {
+            paint(canvas.apply(new Backdrop(backdrop.colour(), false)));
+            return null;
+        } catch (IOException failure) {
+            if (backdrop.forgiving() && !(failure instanceof Refusal) && paintsAny(canvas.apply(backdrop))) {
+                return failure;
+            }
+            throw failure;
+        }
+    }
+
+    /** Paints what there is over black. Returns false if the fault is not one of missing pixels. */
+    private boolean paintsAny(Canvas canvas) {
+        canvas.fill(0);
+        try {
+            paint(canvas);
+            return true;
+        } catch (IOException failure) {
+            Throwable cause = failure.getCause();
+            return cause instanceof EOFException || cause instanceof RuntimeException;
+        }
     }
 
     /** Throws unless a GPU can decode the picture. */
@@ -99,12 +135,18 @@ public final class Picture {
     private void paint(Canvas canvas) throws IOException {
         try {
             reader.paint(canvas);
-        } catch (IOException | IndexOutOfBoundsException | BufferUnderflowException e) {
+        } catch (IOException | IndexOutOfBoundsException | BufferUnderflowException | OutOfMemoryError e) {
             throw damaged(e);
         }
     }
 
-    private IOException damaged(Exception cause) {
+    private IOException damaged(Throwable cause) {
+        if (cause instanceof Refusal refusal) {
+            return refusal;
+        }
+        if (cause instanceof OutOfMemoryError) {
+            return new Refusal("the Java heap has no room to read it; raise that, as with -Xmx1g");
+        }
         String reason = cause instanceof IOException ? cause.getMessage() : "the data ends early";
         return new IOException("damaged or unsupported " + codec.name + ": " + reason, cause);
     }

@@ -5,13 +5,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.gatun.internal.memory.Admission.Reservation;
 import io.gatun.internal.memory.Admission.Worker;
 import io.gatun.internal.picture.codec.Codec;
-import io.gatun.internal.picture.codec.NativeDecoders;
+import io.gatun.internal.picture.codec.NativeBytes;
 import io.gatun.internal.picture.format.jpeg.JpegReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A file or its contents, yet to be opened. */
 @SuppressWarnings("ArrayRecordComponent") // never compared
-public record Source(@Nullable Path file, byte @Nullable [] contents, long maxPixels) {
+public record Source(@Nullable Path file, byte @Nullable [] contents, Policy policy) {
     private static final long MAX_BYTES = Integer.MAX_VALUE - 8;
     private static final int PIECE_BYTES = 64 << 10;
 
@@ -48,11 +47,11 @@ public record Source(@Nullable Path file, byte @Nullable [] contents, long maxPi
             Picture picture,
             T work,
             Reservation reservation,
-            @Nullable MemorySegment bytes) implements AutoCloseable {
+            @Nullable NativeBytes bytes) implements AutoCloseable {
         @Override
         public void close() {
             if (bytes != null) {
-                NativeDecoders.free(bytes);
+                bytes.close();
             }
             reservation.close();
         }
@@ -68,14 +67,14 @@ public record Source(@Nullable Path file, byte @Nullable [] contents, long maxPi
         for (long needed = 0; ; ) {
             long size = size();
             Reservation reservation = null;
-            MemorySegment bytes = null;
+            NativeBytes bytes = null;
             Opened<T> opened = null;
             try (InputStream in = file == null
                     ? new ByteArrayInputStream(Objects.requireNonNull(contents))
                     : Files.newInputStream(file)) {
                 // Look at the start first, so that a video among the photos is not read whole.
                 byte[] start = in.readNBytes(Math.clamp(size, 0, Codec.SIGNATURE_BYTES));
-                Codec codec = Codecs.of(new String(start, ISO_8859_1));
+                Codec codec = Codecs.of(new String(start, ISO_8859_1), policy.formats());
                 if (worker == Worker.DEVICE && codec != JpegReader.CODEC) {
                     throw new IOException("the device does not decode " + codec.name);
                 }
@@ -83,11 +82,11 @@ public record Source(@Nullable Path file, byte @Nullable [] contents, long maxPi
                 if (reservation == null) {
                     return null;
                 }
-                bytes = worker == Worker.DEVICE && contents != null ? null : NativeDecoders.allocate(size);
+                bytes = worker == Worker.DEVICE && contents != null ? null : NativeBytes.allocate(size);
                 ByteBuffer all = bytes == null
                         ? ByteBuffer.wrap(Objects.requireNonNull(contents))
-                        : read(start, in, bytes.asByteBuffer());
-                Picture picture = new Picture(codec, all, maxPixels);
+                        : read(start, in, bytes.buffer());
+                Picture picture = new Picture(codec, all, policy);
                 T work = finder.workFor(picture);
                 needed = picture.workingBytes() + work.cost();
                 if (reservation.tryResize(needed)) {
@@ -97,7 +96,7 @@ public record Source(@Nullable Path file, byte @Nullable [] contents, long maxPi
                 }
             } finally {
                 if (opened == null && bytes != null) {
-                    NativeDecoders.free(bytes);
+                    bytes.close();
                 }
                 if (opened == null && reservation != null) {
                     reservation.close();

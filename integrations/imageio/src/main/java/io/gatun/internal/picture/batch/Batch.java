@@ -31,7 +31,11 @@ public final class Batch implements Slots.Pictures {
 
     /** The result, and the index and size of each source in it. */
     public record Result(
-            View view, List<Integer> indices, List<Size> sizes, SortedMap<Integer, IOException> failures) {}
+            View view,
+            List<Integer> indices,
+            List<Size> sizes,
+            SortedMap<Integer, IOException> failures,
+            SortedMap<Integer, IOException> incomplete) {}
 
     private final LongCall call;
     private final List<Source> sources;
@@ -40,6 +44,7 @@ public final class Batch implements Slots.Pictures {
     private final boolean fixedShape;
     private final Size[] sizes;
     private final SortedMap<Integer, IOException> failures = new ConcurrentSkipListMap<>();
+    private final SortedMap<Integer, IOException> incomplete = new ConcurrentSkipListMap<>();
 
     /** The source in each slot, and unless the shape is fixed its cuts. */
     private int[] slotted;
@@ -67,7 +72,8 @@ public final class Batch implements Slots.Pictures {
             Batch batch = new Batch(call, sources, recipe, stopsAtFailure);
             View view = batch.make();
             int[] good = batch.good();
-            return new Result(view, Arrays.stream(good).boxed().toList(), batch.sizesOf(good), batch.failures);
+            return new Result(
+                    view, Arrays.stream(good).boxed().toList(), batch.sizesOf(good), batch.failures, batch.incomplete);
         }
     }
 
@@ -77,6 +83,7 @@ public final class Batch implements Slots.Pictures {
         }
         while (goesOn()) {
             slotted = good();
+            incomplete.clear();
             cuts = fixedShape ? List.of() : recipe.cuts(sizesOf(slotted));
             Layout layout = Layout.dense(
                     recipe.arrangement().type(),
@@ -170,6 +177,11 @@ public final class Batch implements Slots.Pictures {
     @Override
     public void fail(int slot, IOException failure) {
         failures.put(slotted[slot], sources.get(slotted[slot]).explain(failure));
+    }
+
+    @Override
+    public void lacksPixels(int slot, IOException cause) {
+        incomplete.put(slotted[slot], sources.get(slotted[slot]).explain(cause));
     }
 
     @Override

@@ -102,7 +102,10 @@ record HostGroups(Slots slots, Slots.Pictures pictures) {
             for (Opened<Work> file : group) {
                 Work work = file.work();
                 try {
-                    file.picture().decode(memory.asSlice(at), work.piece.read(), work.spare);
+                    IOException missing = file.picture().decode(memory.asSlice(at), work.piece.read(), work.spare);
+                    if (missing != null) {
+                        pictures.lacksPixels(work.piece.slot(), missing);
+                    }
                 } catch (IOException failure) {
                     pictures.fail(work.piece.slot(), failure);
                 }

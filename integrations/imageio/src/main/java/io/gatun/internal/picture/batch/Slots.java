@@ -58,6 +58,8 @@ record Slots(LongCall call, PreprocessPlanner recipe, View result, long[] starts
 
         void fail(int slot, IOException failure);
 
+        void lacksPixels(int slot, IOException cause);
+
         boolean goesOn();
     }
 

@@ -30,6 +30,31 @@ public final class Bytes {
         return ISO_8859_1.decode(bytes.duplicate()).toString();
     }
 
+    /** Returns the bytes as characters, with no copy. */
+    public static CharSequence chars(ByteBuffer bytes) {
+        return new CharSequence() {
+            @Override
+            public int length() {
+                return bytes.limit();
+            }
+
+            @Override
+            public char charAt(int index) {
+                return (char) u8(bytes, index);
+            }
+
+            @Override
+            public CharSequence subSequence(int start, int end) {
+                return text(bytes.slice(start, end - start));
+            }
+
+            @Override
+            public String toString() {
+                return text(bytes);
+            }
+        };
+    }
+
     public static ByteBuffer from(ByteBuffer bytes, int at) {
         return bytes.slice(at, bytes.limit() - at).order(bytes.order());
     }

@@ -5,6 +5,9 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.gatun.internal.geometry.Orientation;
 import io.gatun.internal.geometry.Rectangle;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.function.IntUnaryOperator;
 
 /**
@@ -21,10 +24,13 @@ public record Canvas(
         int width,
         int height,
         Rectangle wanted,
-        int spare) {
+        int spare,
+        Backdrop backdrop) {
+    static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+
     /** Returns a canvas that takes no pixels, on which a reader only checks the file. */
     public static Canvas blind(int width, int height) {
-        return new Canvas(MemorySegment.NULL, 0, 0, 0, width, height, Rectangle.NONE, 0);
+        return new Canvas(MemorySegment.NULL, 0, 0, 0, width, height, Rectangle.NONE, 0, Backdrop.NONE);
     }
 
     /**
@@ -32,7 +38,13 @@ public record Canvas(
      * {@code spare} pixels before each row and after the last. It takes the stored size.
      */
     public static Canvas upright(
-            MemorySegment rgb, int width, int height, Orientation turn, Rectangle wanted, int spare) {
+            MemorySegment rgb,
+            int width,
+            int height,
+            Orientation turn,
+            Rectangle wanted,
+            int spare,
+            Backdrop backdrop) {
         long pitch = (long) wanted.width() + spare;
         long right = turn.mirrorX() ? -3 : 3;
         long down = (turn.mirrorY() ? -3L : 3L) * pitch;
@@ -42,8 +54,8 @@ public record Canvas(
         MemorySegment memory = rgb.asSlice(0, 3 * (pitch * wanted.height() + spare));
         Rectangle stored = turn.stored(wanted, width, height);
         return turn.transposed()
-                ? new Canvas(memory, origin, down, right, width, height, stored, 0)
-                : new Canvas(memory, origin, right, down, width, height, stored, spare);
+                ? new Canvas(memory, origin, down, right, width, height, stored, 0, backdrop)
+                : new Canvas(memory, origin, right, down, width, height, stored, spare, backdrop);
     }
 
     /** Returns the canvas of a tile or a frame that starts inside this one, cut off at this one's edges. */
@@ -59,7 +71,8 @@ public record Canvas(
                 columns,
                 rows,
                 wanted.within(Rectangle.at(y, x, rows, columns)),
-                columns == width ? spare : 0);
+                columns == width ? spare : 0,
+                backdrop);
     }
 
     /** Returns the memory from the first wanted pixel on. */
@@ -73,21 +86,38 @@ public record Canvas(
         return y >= wanted.top() && y < wanted.bottom();
     }
 
-    /** Paints a row, given each column's colour as {@code 0xRRGGBB}. The top byte is ignored. */
+    /** Paints a row, given each column's colour as a {@link Backdrop} takes it. */
     public void putRow(int y, IntUnaryOperator colours) {
         putRow(y, 0, 1, colours);
     }
 
     /** Paints the columns {@code first + i * step} of a row, given the colour for each i. */
     public void putRow(int y, int first, int step, IntUnaryOperator colours) {
-        int end = wants(y) ? Math.ceilDiv(wanted.right() - first, step) : 0;
-        long start = origin + first * pixelStep + y * rowStep;
-        for (int i = Math.ceilDiv(wanted.left() - first, step); i < end; i++) {
-            int colour = colours.applyAsInt(i);
-            long at = start + i * (step * pixelStep);
-            memory.set(JAVA_BYTE, at, (byte) (colour >> 16));
-            memory.set(JAVA_BYTE, at + 1, (byte) (colour >> 8));
-            memory.set(JAVA_BYTE, at + 2, (byte) colour);
+        int from = Math.ceilDiv(wanted.left() - first, step);
+        int count = wants(y) ? Math.ceilDiv(wanted.right() - first, step) - from : 0;
+        if (count > 0) {
+            byte[] rgb = new byte[3 * count + 1];
+            for (int i = 0; i < count; i++) {
+                INTS.set(rgb, 3 * i, backdrop.show(colours.applyAsInt(from + i)) << 8);
+            }
+            put(rgb, 0, count, origin + (first + (long) from * step) * pixelStep + y * rowStep, step * pixelStep);
+        }
+    }
+
+    /** Paints a row that is wanted, given three bytes for each wanted pixel from {@code start} on. */
+    void putWanted(int y, byte[] rgb, int start) {
+        put(rgb, start, wanted.width(), origin + wanted.left() * pixelStep + y * rowStep, pixelStep);
+    }
+
+    private void put(byte[] rgb, int start, int count, long to, long step) {
+        if (step == 3) {
+            MemorySegment.copy(rgb, start, memory, JAVA_BYTE, to, 3 * count);
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            for (int channel = 0; channel < 3; channel++) {
+                memory.set(JAVA_BYTE, to + i * step + channel, rgb[start + 3 * i + channel]);
+            }
         }
     }
 

@@ -7,7 +7,12 @@ import java.util.regex.Pattern;
 /** A format: its name, how its files start, and how to read one. Another module adds one as a service of this class. */
 public class Codec {
     /** The most of a file that a signature sees. */
-    public static final int SIGNATURE_BYTES = 64;
+    public static final int SIGNATURE_BYTES = 512;
+
+    /** The signatures of {@code gatun-heif}, which a refusal names where that is missing. An AVIF file may match both. */
+    public static final String AVIF = "....ftyp(....){0,12}?avi[fs]";
+
+    public static final String HEIF = "....ftyp(he[iv][cxms]|m[is]f1)";
 
     public interface Opener {
         /** Reads the header of a file that is in native memory. */

@@ -14,8 +14,11 @@ public final class NativeDecoders {
     private NativeDecoders() {}
 
     /** Takes one of the {@code GATUN_JPEG_} constants as {@code colours}. */
-    public static void jpeg(MemorySegment stream, int colours, Canvas canvas) throws IOException {
-        call(canvas, (to, message) -> decoders_h.gatun_jpeg_decode(stream, stream.byteSize(), colours, to, message));
+    public static void jpeg(MemorySegment stream, int colours, long mostPixels, Canvas canvas) throws IOException {
+        call(
+                canvas,
+                (to, message) ->
+                        decoders_h.gatun_jpeg_decode(stream, stream.byteSize(), colours, mostPixels, to, message));
     }
 
     public static void webP(ByteBuffer chunk, Canvas canvas) throws IOException {
@@ -23,22 +26,12 @@ public final class NativeDecoders {
         call(canvas, (to, message) -> decoders_h.gatun_webp_decode(stream, stream.byteSize(), to, message));
     }
 
-    /** Returns memory for {@link #free}. An arena's would be zeroed, and on some JDKs limited to the heap's size. */
-    public static MemorySegment allocate(long bytes) throws IOException {
+    static void load() {
         NativeLibrary.load(NativeDecoders.class, "gatun_decoders");
-        MemorySegment memory = decoders_h.gatun_bytes_allocate(bytes);
-        if (memory.address() == 0) {
-            throw new IOException("its " + bytes + " bytes do not fit in memory");
-        }
-        return memory.asSlice(0, bytes);
-    }
-
-    public static void free(MemorySegment memory) {
-        decoders_h.gatun_bytes_free(memory);
     }
 
     private static void call(Canvas canvas, ToIntBiFunction<MemorySegment, MemorySegment> decoder) throws IOException {
-        NativeLibrary.load(NativeDecoders.class, "gatun_decoders");
+        load();
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment to = gatun_canvas.allocate(arena);
             gatun_canvas.corner(to, canvas.corner());
@@ -51,6 +44,8 @@ public final class NativeDecoders {
             gatun_canvas.right(to, canvas.wanted().right());
             gatun_canvas.bottom(to, canvas.wanted().bottom());
             gatun_canvas.spare(to, canvas.spare());
+            gatun_canvas.background(to, canvas.backdrop().colour());
+            gatun_canvas.forgiving(to, canvas.backdrop().forgiving() ? 1 : 0);
             MemorySegment message = arena.allocate(decoders_h.GATUN_DECODER_MESSAGE_BYTES());
             if (decoder.applyAsInt(to, message) != 0) {
                 throw new IOException(message.getString(0));

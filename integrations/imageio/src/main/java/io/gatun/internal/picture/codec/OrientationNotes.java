@@ -35,7 +35,7 @@ public final class OrientationNotes {
     }
 
     public void xmp(ByteBuffer packet) {
-        Matcher found = IN_XMP.matcher(Bytes.text(packet));
+        Matcher found = IN_XMP.matcher(Bytes.chars(packet));
         inXmp = found.find() ? Integer.parseInt(found.group(1)) : ABSENT;
     }
 

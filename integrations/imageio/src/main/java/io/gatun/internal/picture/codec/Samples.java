@@ -4,10 +4,18 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.function.IntUnaryOperator;
 
 /** One row's samples, of 1 to 32 bits each, on their way from packed bytes to colours. */
 public final class Samples {
+    /** What the sample after a pixel's colour is. */
+    public enum Alpha {
+        NONE,
+        STRAIGHT,
+        PREMULTIPLIED
+    }
+
     private final int[] depths;
     private final int[] values;
     private final ByteOrder order;
@@ -49,23 +57,49 @@ public final class Samples {
         }
     }
 
+    /** Does the same to packed bytes from {@code start} on. */
+    public static void accumulate(byte[] row, int start, int pixelBytes) {
+        for (int first = start; first < start + pixelBytes; first++) {
+            int sum = 0;
+            for (int i = first; i < row.length; i += pixelBytes) {
+                sum += row[i];
+                row[i] = (byte) sum;
+            }
+        }
+    }
+
     public int value(int index) {
         return values[index];
     }
 
-    public IntUnaryOperator colours(int[] palette) {
-        return x -> palette[values[x * depths.length]];
+    public IntUnaryOperator colours(int[] palette, Alpha alpha) {
+        return alpha == Alpha.NONE
+                ? x -> palette[values[x * depths.length]]
+                : x -> Backdrop.withAlpha(
+                        palette[values[x * depths.length]], Channels.level(values[x * depths.length + 1], depths[1]));
     }
 
-    /** Uses up the samples. With {@code premultiplied}, they are first divided by the alpha that follows them. */
-    public IntUnaryOperator colours(Channels channels, boolean premultiplied) {
+    /** Returns the pixels that have just these samples. */
+    public BitSet matching(int[] key) {
+        BitSet found = new BitSet();
+        for (int at = 0; key.length > 0 && at < values.length; at += depths.length) {
+            found.set(at / depths.length, Arrays.equals(values, at, at + key.length, key, 0, key.length));
+        }
+        return found;
+    }
+
+    /** Uses up the samples. */
+    public IntUnaryOperator colours(Channels channels, Alpha alpha) {
         Channels.toLevels(values, depths);
-        for (int at = 0; premultiplied && at < values.length; at += depths.length) {
-            int alpha = values[at + channels.count];
+        for (int at = 0; alpha == Alpha.PREMULTIPLIED && at < values.length; at += depths.length) {
+            int share = values[at + channels.count];
             for (int i = at; i < at + channels.count; i++) {
-                values[i] = alpha == 0 ? 0 : Math.min(255, values[i] * 255 / alpha);
+                values[i] = share == 0 ? 0 : Math.min(255, values[i] * 255 / share);
             }
         }
-        return x -> channels.rgb(values, x * depths.length);
+        return alpha == Alpha.NONE
+                ? x -> channels.rgb(values, x * depths.length)
+                : x -> Backdrop.withAlpha(
+                        channels.rgb(values, x * depths.length), values[x * depths.length + channels.count]);
     }
 }

@@ -11,6 +11,9 @@ final class PillowTaps implements AxisTaps {
     /** The bits of a weight's second short, where one does not hold it. */
     private static final int LOW_BITS = 11;
 
+    /** The outputs whose weights are held at once while the largest is sought. */
+    private static final int PIECE = 4096;
+
     private final Taps taps;
     private final int lowest;
     private final int inputs;
@@ -37,13 +40,17 @@ final class PillowTaps implements AxisTaps {
 
     /** Torchvision gives an axis as many fractional bits as keep its largest weight, visible or not, in a short. */
     private static int shortBits(Sampling sampling, Extent extent, Taps visible) {
-        Taps all = extent.visible() == extent.resized()
-                ? visible
-                : Taps.ofPillow(sampling, extent.source(), extent.resized(), 0, extent.resized());
+        long outputs = extent.resized();
         double top = 0;
-        for (int output = 0; output < all.outputs(); output++) {
-            for (int tap = 0; tap < all.width(); tap++) {
-                top = Math.max(top, all.weight(output, tap));
+        // An enlargement can be huge. No weight of one reaches 2, so the first that reaches 1 decides.
+        for (long from = 0; from < outputs && (top < 1 || outputs <= extent.source()); from += PIECE) {
+            Taps piece = extent.visible() == outputs && outputs <= PIECE
+                    ? visible
+                    : Taps.ofPillow(sampling, extent.source(), outputs, from, Math.min(PIECE, outputs - from));
+            for (int output = 0; output < piece.outputs(); output++) {
+                for (int tap = 0; tap < piece.width(); tap++) {
+                    top = Math.max(top, piece.weight(output, tap));
+                }
             }
         }
         int fitting = 0;

@@ -4,11 +4,13 @@ import static io.gatun.internal.picture.codec.Bytes.u16;
 import static io.gatun.internal.picture.codec.Bytes.u32;
 import static io.gatun.internal.picture.codec.Bytes.u8;
 
+import io.gatun.internal.picture.codec.Backdrop;
 import io.gatun.internal.picture.codec.Bytes;
 import io.gatun.internal.picture.codec.Canvas;
 import io.gatun.internal.picture.codec.Channels;
 import io.gatun.internal.picture.codec.Codec;
 import io.gatun.internal.picture.codec.FormatReader;
+import io.gatun.internal.picture.codec.RowPainter;
 import io.gatun.internal.picture.codec.Rows;
 import io.gatun.internal.picture.format.jpeg.JpegReader;
 import io.gatun.internal.picture.format.png.PngReader;
@@ -16,7 +18,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.function.IntUnaryOperator;
 
 /** Reads the bitmaps of Windows and OS/2. */
 public final class BmpReader implements FormatReader {
@@ -24,6 +25,7 @@ public final class BmpReader implements FormatReader {
 
     private static final int FILE_HEADER = 14;
     private static final int OLDEST_HEADER = 12;
+    private static final int ALPHA_HEADER = 56;
     private static final int MASKS = 54;
     // The kinds of compression.
     private static final int PLAIN = 0;
@@ -64,7 +66,7 @@ public final class BmpReader implements FormatReader {
                 u32(file, 10) > paletteStart ? u32(file, 10) : paletteStart + (bits > 8 ? 0 : colours * entryBytes);
         data = Bytes.part(file, start, file.limit() - start);
         for (int i = 0; i < Math.min(Math.min(colours, palette.length), (start - paletteStart) / entryBytes); i++) {
-            palette[i] = file.getInt(paletteStart + i * entryBytes);
+            palette[i] = file.getInt(paletteStart + i * entryBytes) & 0xffffff;
         }
     }
 
@@ -112,21 +114,29 @@ public final class BmpReader implements FormatReader {
         if (Arrays.stream(masks).allMatch(mask -> mask == 0)) {
             throw new IOException("the colour masks are empty");
         }
+        boolean hasAlpha = compression == MASKED_WITH_ALPHA || (isMasked() && u32(file, FILE_HEADER) >= ALPHA_HEADER);
+        int alphaMask = hasAlpha && canvas.backdrop().blends() ? file.getInt(MASKS + 12) : 0;
         long stride = Math.ceilDiv(rowBytes, 4) * 4L;
+        RowPainter indexed = direct ? null : RowPainter.ofIndices(width, bits, palette, Backdrop.NONE);
+        byte[] indices = new byte[direct ? 0 : rowBytes];
         for (int i = 0; i < height(); i++) {
             ByteBuffer row = Bytes.part(data, i * stride, rowBytes);
-            canvas.putRow(rowAt(i), direct ? x -> colour(row, x, masks) : indexed(row));
+            if (indexed != null) {
+                row.get(indices);
+                indexed.paint(canvas, rowAt(i), indices, 0);
+            } else if (bits == 24 && !isMasked()) {
+                canvas.putRow(rowAt(i), x -> u16(row, 3 * x) | u8(row, 3 * x + 2) << 16);
+            } else {
+                canvas.putRow(rowAt(i), x -> colour(row, x, masks, alphaMask));
+            }
         }
     }
 
-    private IntUnaryOperator indexed(ByteBuffer row) {
-        return x -> palette[(u8(row, x * bits / 8) >> (8 - bits - x * bits % 8)) & ((1 << bits) - 1)];
-    }
-
-    private int colour(ByteBuffer row, int x, int[] masks) {
+    private int colour(ByteBuffer row, int x, int[] masks, int alphaMask) {
         int at = x * (bits / 8);
         int pixel = bits == 32 ? row.getInt(at) : u16(row, at) | (bits == 24 ? u8(row, at + 2) << 16 : 0);
-        return Channels.pack(level(pixel, masks[0]), level(pixel, masks[1]), level(pixel, masks[2]));
+        int rgb = Channels.pack(level(pixel, masks[0]), level(pixel, masks[1]), level(pixel, masks[2]));
+        return alphaMask == 0 ? rgb : Backdrop.withAlpha(rgb, level(pixel, alphaMask));
     }
 
     private static int level(int pixel, int mask) {
@@ -138,6 +148,7 @@ public final class BmpReader implements FormatReader {
     /** A count and a value make a run. After a count of 0 comes an order, and pixels that it skips have index 0. */
     private void paintRuns(Canvas canvas, ByteBuffer runs) throws IOException {
         byte[] row = new byte[width];
+        RowPainter painter = RowPainter.ofIndices(width, 8, palette, Backdrop.NONE);
         int x = 0;
         for (int y = 0; y < height(); ) {
             boolean complete = y == height() - 1 && x >= width;
@@ -163,7 +174,7 @@ public final class BmpReader implements FormatReader {
                 throw Rows.endedEarly();
             }
             for (; rowsEnded > 0 && y < height(); rowsEnded--) {
-                canvas.putRow(rowAt(y++), column -> palette[row[column] & 255]);
+                painter.paint(canvas, rowAt(y++), row, 0);
                 Arrays.fill(row, (byte) 0);
             }
         }

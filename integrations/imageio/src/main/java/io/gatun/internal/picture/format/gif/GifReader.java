@@ -3,11 +3,14 @@ package io.gatun.internal.picture.format.gif;
 import static io.gatun.internal.picture.codec.Bytes.u16;
 import static io.gatun.internal.picture.codec.Bytes.u8;
 
+import io.gatun.internal.picture.codec.Backdrop;
 import io.gatun.internal.picture.codec.Bytes;
 import io.gatun.internal.picture.codec.Canvas;
 import io.gatun.internal.picture.codec.Codec;
 import io.gatun.internal.picture.codec.FormatReader;
 import io.gatun.internal.picture.codec.Lzw;
+import io.gatun.internal.picture.codec.NativeBytes;
+import io.gatun.internal.picture.codec.RowPainter;
 import io.gatun.internal.picture.codec.Rows;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -27,6 +30,7 @@ public final class GifReader implements FormatReader {
     private final int dataStart;
     private int[] palette = IntStream.range(0, 256).map(i -> i * 0x010101).toArray();
     private int background;
+    private boolean transparent;
 
     GifReader(ByteBuffer file) throws IOException {
         this.file = file.order(ByteOrder.LITTLE_ENDIAN);
@@ -39,6 +43,7 @@ public final class GifReader implements FormatReader {
         }
         frame = Bytes.part(file, at + 1, 9);
         dataStart = readPalette(at + 10, u8(frame, 8));
+        palette[background] = Backdrop.withAlpha(palette[background], transparent ? 0 : 255);
     }
 
     /** Returns where the palette ends, if the flags announce one. */
@@ -55,6 +60,7 @@ public final class GifReader implements FormatReader {
     private int readExtension(int label) {
         if (u8(file, label) == GRAPHIC_CONTROL && u8(file, label + 1) >= 4 && (u8(file, label + 2) & 1) != 0) {
             background = u8(file, label + 5);
+            transparent = true;
         }
         int at = label + 1;
         while (u8(file, at) != 0) {
@@ -83,24 +89,23 @@ public final class GifReader implements FormatReader {
             canvas.fill(palette[background]);
         }
         byte[] row = new byte[part.width()];
-        Rows rows = Lzw.ofGif(joinBlocks(dataStart + 1), u8(file, dataStart));
-        for (int[] pass : (u8(frame, 8) & 0x40) != 0 ? INTERLACED : new int[][] {{0, 1}}) {
-            for (int y = pass[0]; y < part.height(); y += pass[1]) {
-                rows.fill(row);
-                part.putRow(y, x -> palette[row[x] & 255]);
+        RowPainter painter = RowPainter.ofIndices(row.length, 8, palette, canvas.backdrop());
+        try (NativeBytes joined = NativeBytes.allocate(file.limit())) {
+            Rows rows = Lzw.ofGif(joinBlocks(joined.buffer()), u8(file, dataStart));
+            for (int[] pass : (u8(frame, 8) & 0x40) != 0 ? INTERLACED : new int[][] {{0, 1}}) {
+                for (int y = pass[0]; y < part.height(); y += pass[1]) {
+                    rows.fill(row);
+                    painter.paint(part, y, row, 0);
+                }
             }
         }
     }
 
     /** Takes as much as there is; the decompressor notices what is missing. */
-    private ByteBuffer joinBlocks(int start) {
-        int end = start;
-        while (end < file.limit() && u8(file, end) != 0) {
-            end += 1 + Math.min(u8(file, end), file.limit() - end - 1);
-        }
-        ByteBuffer data = ByteBuffer.allocate(end - start);
-        for (int at = start; at < end; at += 1 + u8(file, at)) {
-            data.put(file.slice(at + 1, Math.min(u8(file, at), end - at - 1)));
+    private ByteBuffer joinBlocks(ByteBuffer data) {
+        for (int at = dataStart + 1, length; at < file.limit() && u8(file, at) != 0; at += 1 + length) {
+            length = Math.min(u8(file, at), file.limit() - at - 1);
+            data.put(file.slice(at + 1, length));
         }
         return data.flip();
     }

@@ -24,6 +24,8 @@ public record JpegReader(
     public static final Codec CODEC = new Codec("JPEG", "\\xff\\xd8", JpegReader::open);
 
     public static final int START_OF_SCAN = 0xda;
+    private static final int LINE_COUNT = 0xdc;
+    private static final long LARGE_PIXELS = 4_000_000;
     private static final int METADATA = 0xe1;
     private static final String XMP_PREFIX = "http://ns.adobe.com/xap/1.0/\0";
 
@@ -55,10 +57,20 @@ public record JpegReader(
         return new JpegReader(
                 file,
                 u16(frame, 3),
-                u16(frame, 1),
+                u16(frame, 1) > 0 ? u16(frame, 1) : heightAfterScan(file, at + 2 + u16(file, at + 2)),
                 Bytes.part(frame, 0, 6 + 3L * u8(frame, 5)),
                 notes.orientation(),
                 !progressive && u8(file, at + 4) == u8(frame, 5));
+    }
+
+    /** A scanner may leave the header's height at 0, and give it in a segment after the first scan. Returns 0 if there is none. */
+    private static int heightAfterScan(ByteBuffer file, int data) {
+        for (int at = data; at < file.limit() - 5; at++) {
+            if (u8(file, at) == 0xff && hasSegment(u8(file, at + 1))) {
+                return u8(file, at + 1) == LINE_COUNT ? u16(file, at + 4) : 0;
+            }
+        }
+        return 0;
     }
 
     /** The others are padding, stray bytes, or markers that stand alone. */
@@ -69,6 +81,13 @@ public record JpegReader(
     /** Two kinds of table lie among these numbers. */
     public static boolean startsFrame(int marker) {
         return (marker <= 0xcf && marker != 0xc4 && marker != 0xcc) || marker == 0xf7;
+    }
+
+    /** Only arithmetic coding reaches this ratio, and its time follows the pixels whatever the file's size. */
+    @Override
+    public long fewestBytes() {
+        long pixels = (long) width * height;
+        return pixels > LARGE_PIXELS ? pixels / MOST_PIXELS_PER_BYTE : 0;
     }
 
     /** Over several scans, libjpeg keeps two bytes for every sample. */
@@ -95,6 +114,9 @@ public record JpegReader(
 
     @Override
     public void paint(Canvas canvas) throws IOException {
-        NativeDecoders.jpeg(MemorySegment.ofBuffer(file), decoders_h.GATUN_JPEG_AS_MARKED(), canvas);
+        // libjpeg takes the height only from the header. A file that is painted is Gatun's own copy.
+        frame.putChar(1, (char) height);
+        NativeDecoders.jpeg(
+                MemorySegment.ofBuffer(file), decoders_h.GATUN_JPEG_AS_MARKED(), (long) width * height, canvas);
     }
 }

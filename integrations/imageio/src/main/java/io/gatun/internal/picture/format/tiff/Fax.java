@@ -2,6 +2,7 @@ package io.gatun.internal.picture.format.tiff;
 
 import io.gatun.internal.picture.codec.Bits;
 import io.gatun.internal.picture.codec.Rows;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -25,7 +26,7 @@ final class Fax implements Rows {
             00000001000 00000001100 00000001101 000000010010 000000010011 000000010100 000000010101 000000010110
             000000010111 000000011100 000000011101 000000011110 000000011111""";
     /** Runs of 0 to 63, and then multiples of 64. */
-    private static final byte[] WHITE = table("""
+    private static final short[] WHITE = table("""
             00110101 000111 0111 1000 1011 1100 1110 1111 10011 10100 00111 01000 001000 000011 110100 110101 101010
             101011 0100111 0001100 0001000 0010111 0000011 0000100 0101000 0101011 0010011 0100100 0011000 00000010
             00000011 00011010 00011011 00010010 00010011 00010100 00010101 00010110 00010111 00101000 00101001 00101010
@@ -36,7 +37,7 @@ final class Fax implements Rows {
             010011000 010011001 010011010 011000 010011011
             """ + LONG_RUNS);
 
-    private static final byte[] BLACK = table("""
+    private static final short[] BLACK = table("""
             0000110111 010 11 10 011 0011 0010 00011 000101 000100 0000100 0000101 0000111 00000100 00000111 000011000
             0000010111 0000011000 0000001000 00001100111 00001101000 00001101100 00000110111 00000101000 00000010111
             00000011000 000011001010 000011001011 000011001100 000011001101 000001101000 000001101001 000001101010
@@ -50,7 +51,7 @@ final class Fax implements Rows {
             0000001010101 0000001011010 0000001011011 0000001100100 0000001100101
             """ + LONG_RUNS);
     /** A change from 3 columns left of the one above to 3 columns right of it; then "pass" and "two runs". */
-    private static final byte[] MODES = table("0000010 000010 010 1 011 000011 0000011 0001 001");
+    private static final short[] MODES = table("0000010 000010 010 1 011 000011 0000011 0001 001");
 
     private static final int STRAIGHT_BELOW = 3;
     private static final int PASS = 7;
@@ -69,14 +70,16 @@ final class Fax implements Rows {
         this.width = width;
     }
 
-    /** Maps each code, with a 1 before it, to its place in the list, counted from 1. */
-    private static byte[] table(String codes) {
-        byte[] places = new byte[2 << LONGEST_CODE];
-        byte place = 0;
+    /** Maps the next {@link #LONGEST_CODE} bits to 16 times their code's place in the list, plus its length; or to 0. */
+    private static short[] table(String codes) {
+        short[] entries = new short[1 << LONGEST_CODE];
+        int place = 0;
         for (String code : codes.split("\\s+", -1)) {
-            places[Integer.parseInt("1" + code, 2)] = ++place;
+            int spare = LONGEST_CODE - code.length();
+            int first = Integer.parseInt(code, 2) << spare;
+            Arrays.fill(entries, first, first + (1 << spare), (short) (16 * place++ + code.length()));
         }
-        return places;
+        return entries;
     }
 
     @Override
@@ -98,9 +101,15 @@ final class Fax implements Rows {
         }
         Arrays.fill(row, (byte) 0);
         for (int i = 0; i < count; i += 2) {
-            for (int x = changes[i], end = i + 1 < count ? changes[i + 1] : width; x < end; x++) {
-                row[x >> 3] |= (byte) (0x80 >> (x & 7));
-            }
+            blacken(row, changes[i], i + 1 < count ? changes[i + 1] : width);
+        }
+    }
+
+    private static void blacken(byte[] row, int from, int to) {
+        while (from < to) {
+            int bits = Math.min(to - from, 8 - (from & 7));
+            row[from >> 3] |= (byte) ((0xff00 >> bits & 255) >> (from & 7));
+            from += bits;
         }
     }
 
@@ -145,8 +154,8 @@ final class Fax implements Rows {
     }
 
     private int change(int earliest, int column) throws IOException {
-        if (column < earliest || column > width) {
-            throw new IOException("a row of the fax data does not fit the width");
+        if (column < earliest || column > width || count > 2 * width) {
+            throw new EOFException("a row of the fax data does not fit the width");
         }
         if (count == changes.length) {
             changes = Arrays.copyOf(changes, 2 * count);
@@ -155,12 +164,12 @@ final class Fax implements Rows {
         return column;
     }
 
-    private int symbol(byte[] table) throws IOException {
-        for (int code = 2 | input.take(1); code < table.length; code = code << 1 | input.take(1)) {
-            if (table[code] != 0) {
-                return table[code] - 1;
-            }
+    private int symbol(short[] table) throws IOException {
+        int entry = table[input.peek(LONGEST_CODE)];
+        if (entry == 0) {
+            throw new EOFException("the fax data ends early, or has an undefined code");
         }
-        throw new IOException("the fax data ends early, or has an undefined code");
+        input.skip(entry & 15);
+        return entry >> 4;
     }
 }

@@ -7,13 +7,14 @@ import static io.gatun.internal.picture.format.tiff.TiffColours.unsupported;
 import io.gatun.bindings.decoders.decoders_h;
 import io.gatun.internal.picture.codec.Bytes;
 import io.gatun.internal.picture.codec.Canvas;
+import io.gatun.internal.picture.codec.NativeBytes;
 import io.gatun.internal.picture.codec.NativeDecoders;
+import io.gatun.internal.picture.codec.Refusal;
 import io.gatun.internal.picture.codec.TiffDirectory;
 import io.gatun.internal.picture.codec.TiffDirectory.Tag;
 import io.gatun.internal.picture.format.jpeg.JpegReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
@@ -24,6 +25,7 @@ import java.nio.ByteOrder;
  * in a stream that a tag points to, or taken apart into tags. This makes a JPEG file of each strip or tile.
  */
 final class OldStyleJpeg {
+    private static final int MAX_TABLE_BYTES = 4 << 20;
     private static final int FRAME = 0xc0;
     private static final int HUFFMAN_TABLE = 0xc4;
     private static final int FIRST_RESTART = 0xd0;
@@ -32,15 +34,17 @@ final class OldStyleJpeg {
     private static final int RESTART_INTERVAL = 0xdd;
 
     private final TiffDirectory tags;
+    private final TiffTiles tiles;
     private final ByteBuffer file;
     private final long firstTile;
     private final int tileWidth;
     private boolean yCbCr;
 
-    OldStyleJpeg(TiffDirectory tags, long firstTile, int tileWidth) {
+    OldStyleJpeg(TiffDirectory tags, TiffTiles tiles) throws IOException {
         this.tags = tags;
-        this.firstTile = firstTile;
-        this.tileWidth = tileWidth;
+        this.tiles = tiles;
+        firstTile = tiles.start(0);
+        tileWidth = tiles.width;
         file = tags.file.duplicate().order(ByteOrder.BIG_ENDIAN);
     }
 
@@ -67,12 +71,16 @@ final class OldStyleJpeg {
         boolean restarts = markerAt(codes) >= FIRST_RESTART && markerAt(codes) < START_OF_IMAGE;
         codes += restarts ? 2 : 0;
         ByteBuffer data = Bytes.part(file, codes, endOfCodes(tile, start, end) - codes);
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment stream = arena.allocate((long) jpeg.size() + data.limit());
+        tiles.spend(jpeg.size());
+        try (NativeBytes bytes = NativeBytes.allocate((long) jpeg.size() + data.limit())) {
+            MemorySegment stream = bytes.segment();
             MemorySegment.copy(jpeg.toByteArray(), 0, stream, ValueLayout.JAVA_BYTE, 0, jpeg.size());
             stream.asSlice(jpeg.size()).copyFrom(MemorySegment.ofBuffer(data));
             NativeDecoders.jpeg(
-                    stream, yCbCr ? decoders_h.GATUN_JPEG_RAW_YCBCR() : decoders_h.GATUN_JPEG_AS_MARKED(), tile);
+                    stream,
+                    yCbCr ? decoders_h.GATUN_JPEG_RAW_YCBCR() : decoders_h.GATUN_JPEG_AS_MARKED(),
+                    tiles.mostJpegPixels(),
+                    tile);
         }
         // As in Pillow, the colours are those of an uncompressed TIFF file, not those of a JPEG file.
         if (yCbCr) {
@@ -115,6 +123,9 @@ final class OldStyleJpeg {
     private int copyTables(ByteArrayOutputStream jpeg, int from, int rows) throws IOException {
         int at = from;
         for (; JpegReader.hasSegment(markerAt(at)) && markerAt(at) != JpegReader.START_OF_SCAN; at = after(at)) {
+            if (jpeg.size() > MAX_TABLE_BYTES) {
+                throw new Refusal("its JPEG headers have more than the limit of " + MAX_TABLE_BYTES + " bytes");
+            }
             ByteBuffer stored = segmentAt(at);
             ByteBuffer segment = ByteBuffer.allocate(stored.limit()).put(stored).flip();
             if (JpegReader.startsFrame(markerAt(at))) {

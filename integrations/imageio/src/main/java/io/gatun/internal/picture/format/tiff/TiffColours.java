@@ -1,8 +1,11 @@
 package io.gatun.internal.picture.format.tiff;
 
 import io.gatun.bindings.decoders.decoders_h;
+import io.gatun.internal.picture.codec.Backdrop;
 import io.gatun.internal.picture.codec.Channels;
+import io.gatun.internal.picture.codec.RowPainter;
 import io.gatun.internal.picture.codec.Samples;
+import io.gatun.internal.picture.codec.Samples.Alpha;
 import io.gatun.internal.picture.codec.TiffDirectory;
 import io.gatun.internal.picture.codec.TiffDirectory.Tag;
 import java.io.IOException;
@@ -32,6 +35,7 @@ final class TiffColours {
     private final int photometric;
     private final Channels channels;
     private final boolean premultiplied;
+    private final Alpha alpha;
     private final int[] palette;
 
     TiffColours(TiffDirectory tags, boolean jpeg) throws IOException {
@@ -63,6 +67,10 @@ final class TiffColours {
         blocks = photometric == YCBCR && count > 1 && !jpeg ? new YCbCrBlocks(tags, depths) : null;
         yCbCr = blocks == null ? null : new TiffYCbCr(tags);
         premultiplied = count > channels.count && tags.number(Tag.EXTRA_SAMPLES, 0) == 1;
+        // As in Pillow, a fourth sample of RGB that no tag explains is alpha.
+        boolean straight =
+                count > channels.count && tags.number(Tag.EXTRA_SAMPLES, channels == Channels.RGB ? 2 : 0) == 2;
+        alpha = premultiplied ? Alpha.PREMULTIPLIED : straight ? Alpha.STRAIGHT : Alpha.NONE;
         palette = photometric == PALETTE ? palette(tags, 1 << depths[0]) : new int[0];
     }
 
@@ -112,12 +120,31 @@ final class TiffColours {
         return channels.count + (premultiplied ? 1 : 0);
     }
 
+    /** Returns null unless whole pixels, one after another, can be painted without {@link Samples}. */
+    @Nullable
+    RowPainter painter(int width, Backdrop backdrop) {
+        if (depths.length == 1 && depths[0] <= 8 && Integer.bitCount(depths[0]) == 1) {
+            return RowPainter.ofIndices(
+                    width,
+                    depths[0],
+                    photometric == PALETTE ? palette : RowPainter.greys(channels, depths[0]),
+                    backdrop);
+        }
+        return photometric == RGB && !premultiplied && hasOnlyBytes()
+                ? RowPainter.ofRgb(width, depths.length, alpha != Alpha.NONE)
+                : null;
+    }
+
+    boolean hasOnlyBytes() {
+        return Arrays.stream(depths).allMatch(depth -> depth == 8);
+    }
+
     IntUnaryOperator of(Samples row) {
         TiffYCbCr conversion = yCbCr;
         if (conversion != null) {
             return x -> conversion.rgb(row.value(3 * x), row.value(3 * x + 1), row.value(3 * x + 2));
         }
-        return photometric == PALETTE ? row.colours(palette) : row.colours(channels, premultiplied);
+        return photometric == PALETTE ? row.colours(palette, alpha) : row.colours(channels, alpha);
     }
 
     /** Refuses the kinds of sample that the JPEG decoder would misread. */
@@ -138,6 +165,6 @@ final class TiffColours {
         }
         return photometric == YCBCR && channels == Channels.RGB
                 ? decoders_h.GATUN_JPEG_YCBCR()
-                : decoders_h.GATUN_JPEG_GREY_OR_RGB();
+                : alpha == Alpha.NONE ? decoders_h.GATUN_JPEG_GREY_OR_RGB() : decoders_h.GATUN_JPEG_WITH_ALPHA();
     }
 }

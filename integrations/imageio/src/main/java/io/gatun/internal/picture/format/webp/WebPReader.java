@@ -5,6 +5,7 @@ import static io.gatun.internal.picture.codec.Bytes.u32;
 import static io.gatun.internal.picture.codec.Bytes.u8;
 
 import io.gatun.internal.geometry.Orientation;
+import io.gatun.internal.picture.codec.Backdrop;
 import io.gatun.internal.picture.codec.Bytes;
 import io.gatun.internal.picture.codec.Canvas;
 import io.gatun.internal.picture.codec.Codec;
@@ -24,7 +25,8 @@ public final class WebPReader implements FormatReader {
     private static final int CHUNK_HEADER = 8;
     private static final int FRAME_HEADER = 16;
 
-    private record Frame(ByteBuffer chunk, int x, int y, int width, int height) {}
+    /** {@code withAlpha} is the chunk and any chunk of alpha before it. */
+    private record Frame(ByteBuffer chunk, ByteBuffer withAlpha, int x, int y, int width, int height) {}
 
     private final OrientationNotes notes = new OrientationNotes();
     private final Frame frame;
@@ -52,6 +54,7 @@ public final class WebPReader implements FormatReader {
     /** Returns the first frame. An animation's frame is a header and a list of chunks of its own. */
     private @Nullable Frame readChunks(ByteBuffer chunks, @Nullable ByteBuffer frameHeader) throws IOException {
         Frame first = null;
+        int alphaAt = Integer.MAX_VALUE;
         for (int at = 0; chunks.limit() - at >= CHUNK_HEADER; at += at % 2) {
             ByteBuffer chunk = Bytes.part(chunks, at, CHUNK_HEADER + u32(chunks, at + 4));
             ByteBuffer data = Bytes.from(chunk, CHUNK_HEADER);
@@ -59,6 +62,8 @@ public final class WebPReader implements FormatReader {
             if (name.equals("VP8X")) {
                 width = u24(data, 4) + 1;
                 height = u24(data, 7) + 1;
+            } else if (name.equals("ALPH")) {
+                alphaAt = at;
             } else if (name.equals("EXIF")) {
                 notes.exif(data);
             } else if (name.equals("XMP ")) {
@@ -73,9 +78,11 @@ public final class WebPReader implements FormatReader {
                 int y = frameHeader == null ? 0 : 2 * u24(frameHeader, 3);
                 // libwebp may need the byte that pads a chunk to an even length.
                 ByteBuffer padded = chunks.slice(at, Math.min(chunk.limit() + chunk.limit() % 2, chunks.limit() - at));
+                int from = Math.min(alphaAt, at);
+                ByteBuffer withAlpha = chunks.slice(from, at - from + padded.limit());
                 first = name.equals("VP8L")
-                        ? new Frame(padded, x, y, side(data.getInt(1)) + 1, side(data.getInt(1) >> 14) + 1)
-                        : new Frame(padded, x, y, side(u16(data, 6)), side(u16(data, 8)));
+                        ? new Frame(padded, padded, x, y, side(data.getInt(1)) + 1, side(data.getInt(1) >> 14) + 1)
+                        : new Frame(padded, withAlpha, x, y, side(u16(data, 6)), side(u16(data, 8)));
             }
             at += chunk.limit();
         }
@@ -109,18 +116,20 @@ public final class WebPReader implements FormatReader {
         return notes.orientation();
     }
 
-    /** libwebp may decode into memory of its own first, and keeps a lossless picture whole. */
+    /** libwebp may decode into memory of its own first, and keeps a lossless picture, or its alpha, whole. */
     @Override
     public long workingBytes() {
         return FormatReader.super.workingBytes()
-                + (long) frame.width * frame.height * (Bytes.has(frame.chunk, 0, "VP8L") ? 7 : 3);
+                + (long) frame.width * frame.height * (Bytes.has(frame.withAlpha, 0, "VP8 ") ? 4 : 10);
     }
 
     @Override
     public void paint(Canvas canvas) throws IOException {
         if (!fillsCanvas()) {
-            canvas.fill(0);
+            canvas.fill(Backdrop.withAlpha(0, 0));
         }
-        NativeDecoders.webP(frame.chunk, canvas.part(frame.x, frame.y, frame.width, frame.height));
+        NativeDecoders.webP(
+                canvas.backdrop().blends() ? frame.withAlpha : frame.chunk,
+                canvas.part(frame.x, frame.y, frame.width, frame.height));
     }
 }
