@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>io.gatun</groupId>
-      <artifactId>gatun</artifactId>
+      <artifactId>gatun-imageio</artifactId>
     </dependency>
     <dependency>
       <!-- Jackson 3 has packages of its own, so it cannot clash with the Jackson 2 of Spark. -->

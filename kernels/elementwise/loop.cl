@@ -23,6 +23,7 @@ typedef struct {
     global const real *factors;
     global OUT *out;
     Index second_factor;
+    real factor, shift;
 } Tensors;
 
 /* Reads a pack with read_NAME; `bit` is that input's in SPLAT. */

@@ -5,7 +5,9 @@
  * and keeps each pixel's largest value. Strips run fastest, then runs, then pictures.
  *
  * A GPU compares and selects at half its speed. So it notes only which batch of CLASSES had the largest value, and
- * looks into that batch at the end. */
+ * looks into that batch at the end.
+ *
+ * With a `threshold` that is not NaN, the result is instead whether the largest value is above it. */
 
 #include "resize/blocks.cl"
 
@@ -98,8 +100,8 @@ INLINE void store_class(global uchar *out, long at, int bytes, int value) {
     }
 }
 
-KERNEL resize_argmax(RESIZE_PARAMETERS, int strips, int runs, global const int *restrict run_starts,
-                     int out_bytes BLOCK_PARAMETERS) {
+KERNEL resize_argmax(RESIZE_PARAMETERS, int strips, int runs, global const int *restrict run_starts, int out_bytes,
+                     real threshold BLOCK_PARAMETERS) {
     long run_number = get_global_id(0) / strips;
     long picture = run_number / runs;
     int classes = g.planes_per_picture;
@@ -200,6 +202,9 @@ KERNEL resize_argmax(RESIZE_PARAMETERS, int strips, int runs, global const int *
             for (int c = CLASSES - 2; c >= 0; c--) {
                 Columns sum = careful_sum(g, TABLES, &run, 0, i, weights[i], min(first + c, classes - 1));
                 found = ALL(sum < largest[0][i]) ? found : first + c;
+            }
+            if (threshold == threshold) {
+                found = LANE(largest[x / LANES][i], x % LANES) > threshold;
             }
             if (i < run.rows) {
                 store_class(out, at + i * g.out_row + x * g.out_column, out_bytes, found);

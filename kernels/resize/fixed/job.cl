@@ -1,9 +1,10 @@
 /* Resizes u8 pictures in fixed point, frames them and looks up each level. It serves preprocess and the u8 presets.
- * This file has what both shapes share; those named gpu and cpu have the three kernels.
+ * This file has what both shapes share; those named gpu and cpu have the kernels.
  *
  * For Pillow's and torchvision's filters, `fixed_across` resamples the lines that the frame needs into `rows`, and
  * `fixed_down` resamples those and writes the frame. A picture that Pillow shrinks in height first is described
- * as its transpose. OpenCV's linear filter, and pictures that keep their size, need only `fixed_blend`.
+ * as its transpose. OpenCV's linear filter, and pictures that keep their size, need only `fixed_blend`, and warps
+ * only `fixed_warp`.
  *
  * A launch serves a list of jobs that read up to 32 tensors. */
 #pragma once
@@ -28,6 +29,7 @@ typedef struct {
 /* From Y, U and V to levels, with 20 fractional bits. `luma` is 0 where the picture is not a video frame. */
 typedef struct {
     long black, luma, red_v, green_u, green_v, blue_u;
+    long line_shift; /* 1 if two lines share their U and V, or else 0 */
 } YuvMatrix;
 
 /* An axis of the output. If `patch_size` is not 0, its pixels are in patches, and those in blocks of `merge`. */
@@ -156,7 +158,7 @@ typedef struct {
     }
 
 INLINE global const uchar *line_of(const Reader *reader, int plane, long line) {
-    return reader->planes[plane] + (plane == 0 ? line : line >> 1) * reader->line[plane];
+    return reader->planes[plane] + (plane == 0 ? line : line >> (int)reader->matrix.line_shift) * reader->line[plane];
 }
 
 typedef struct {

@@ -261,6 +261,19 @@ public final class Context implements AutoCloseable {
     }
 
     /**
+     * Does what {@link #wrap} does for memory with gaps, such as a camera's plane. Nothing need follow the last element.
+     *
+     * @param segment native memory that starts with the first element
+     * @param dtype the type of the elements
+     * @param shape the sizes
+     * @param strides for each axis, the elements from one index to the next: {@code {rowStride, pixelStride}} for a plane
+     * @return the tensor; closing it leaves the memory alone
+     */
+    public Tensor wrapStrided(MemorySegment segment, DType dtype, long[] shape, long[] strides) {
+        return new Tensor(this, engine.wrap(segment, Layout.padded(dtype, shape, strides)));
+    }
+
+    /**
      * Builds a kernel, or finds it built.
      *
      * @param source a program in OpenCL C

@@ -15,6 +15,7 @@ import io.gatun.benchmarks.peers.Script;
 import io.gatun.benchmarks.photo.DecodeReport;
 import io.gatun.benchmarks.photo.PhotoReport;
 import io.gatun.benchmarks.photo.PhotoRow;
+import io.gatun.benchmarks.photo.RegionReport;
 import io.gatun.benchmarks.report.Chart;
 import io.gatun.benchmarks.report.Result;
 import io.gatun.benchmarks.report.Table;
@@ -33,6 +34,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -161,11 +163,11 @@ public final class Bench implements Callable<Integer> {
                         : names.contains(row.label()))
                 .toList();
         boolean usual = names.isEmpty() && !instead.threads && !instead.decoders;
-        List<String> reads = DecodeReport.ROWS.stream()
-                .filter(row -> names.contains(row) || (usual && !quick && !noPeers))
-                .toList();
+        Predicate<String> wanted = row -> names.contains(row) || (usual && !quick && !noPeers);
+        List<String> reads = DecodeReport.ROWS.stream().filter(wanted).toList();
+        List<String> regions = RegionReport.ROWS.stream().filter(wanted).toList();
         List<Row> named = names.stream()
-                .filter(name -> !reads.contains(name))
+                .filter(name -> !reads.contains(name) && !regions.contains(name))
                 .filter(name -> photos.stream().noneMatch(row -> row.label().equals(name)))
                 .map(Row::named)
                 .distinct()
@@ -176,7 +178,7 @@ public final class Bench implements Callable<Integer> {
         } else if (tsv != null) {
             throw new IllegalArgumentException("the photo rows have no share of copy, and are not saved by --tsv");
         }
-        if (photos.isEmpty() && reads.isEmpty()) {
+        if (photos.isEmpty() && reads.isEmpty() && regions.isEmpty()) {
             return;
         }
         try {
@@ -191,6 +193,13 @@ public final class Bench implements Callable<Integer> {
         }
         if (!reads.isEmpty()) {
             DecodeReport.print(reads, this::print);
+        }
+        try {
+            if (!regions.isEmpty()) {
+                RegionReport.print(regions, this::print);
+            }
+        } catch (IllegalStateException missing) {
+            print("The regions' peers are OpenCV and Pillow, or on a GPU torchvision: " + missing.getMessage());
         }
     }
 

@@ -7,6 +7,7 @@ import io.gatun.ops.Matches;
 import io.gatun.ops.Normalize;
 import io.gatun.ops.Ops;
 import io.gatun.ops.Preprocess;
+import io.gatun.ops.Region;
 import io.gatun.ops.Resize;
 import io.gatun.ops.Resize.Coordinates;
 import io.gatun.ops.Resize.Method;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 
 /** Translates a case's operator and parameters into a call. */
@@ -52,6 +54,12 @@ final class Operators {
             case "preprocess" -> unary(Operators::preprocess);
             case "search" -> new Operator(2, 2, Operators::search);
             case "resize_argmax" -> unary(Operators::resizeArgmax);
+            case "mask_back" -> unary(Operators::maskBack);
+            case "region_box" -> unary(Operators::box);
+            case "region_affine" -> warp(params -> Region.affine(params.numbers("matrix")));
+            case "region_quad" -> warp(params -> Region.corners(params.numbers("corners")));
+            case "region_landmarks" ->
+                warp(params -> Region.landmarks(params.numbers("points"), params.numbers("template")));
             // A picture is decoded as it is read.
             case "decode", "decode_or_refuse", "decode_incomplete", "decode_over" -> unary((picture, _) -> picture);
             default -> throw new IllegalArgumentException("unknown operator '" + op + "'");
@@ -83,7 +91,37 @@ final class Operators {
     }
 
     private static Tensor resizeArgmax(Tensor logits, Params params) {
-        Resize resize = sized(Method.LINEAR, params);
+        return classes(logits, sized(Method.LINEAR, params));
+    }
+
+    private static Tensor maskBack(Tensor logits, Params params) {
+        int[] size = size(params);
+        double[] picture = params.pair("picture");
+        return classes(
+                logits,
+                Resize.back(Preprocess.letterbox(size[0], size[1]).placement((long) picture[0], (long) picture[1])));
+    }
+
+    private static Tensor box(Tensor picture, Params params) {
+        double[] box = params.numbers("box");
+        Preprocess recipe = levels(params).filter(constant(Method.class, "PILLOW_" + params.text("filter")));
+        return only(Ops.preprocess(picture, List.of(Region.box(box[0], box[1], box[2], box[3])), recipe));
+    }
+
+    private static Operator warp(Function<Params, Region> region) {
+        return unary((picture, params) -> {
+            int fill = params.integers("fill")[0];
+            return only(Ops.preprocess(
+                    picture, List.of(region.apply(params)), levels(params).fill(fill, fill, fill)));
+        });
+    }
+
+    private static Preprocess levels(Params params) {
+        int[] size = size(params);
+        return Preprocess.stretch(size[0], size[1]).dtype(DType.U8).channelsLast();
+    }
+
+    private static Tensor classes(Tensor logits, Resize resize) {
         try (Tensor classes = Ops.resizeArgmax(logits, resize)) {
             long[] wide = Arrays.stream(classes.toIntArray()).asLongStream().toArray();
             return logits.context().tensor(wide, classes.shape());
@@ -158,7 +196,19 @@ final class Operators {
     }
 
     private static Tensor yuv(Tensor frame, Params params) {
-        Yuv format = params.choice("layout", Map.of("nv12", Yuv.nv12(), "nv21", Yuv.nv21(), "i420", Yuv.i420()));
+        Yuv format = params.choice(
+                "layout",
+                Map.of(
+                        "nv12",
+                        Yuv.nv12(),
+                        "nv21",
+                        Yuv.nv21(),
+                        "i420",
+                        Yuv.i420(),
+                        "yuyv",
+                        Yuv.yuyv(),
+                        "uyvy",
+                        Yuv.uyvy()));
         return alone(
                 frame,
                 Preprocess.of(SizeRule.original()).from(format).dtype(DType.U8).channelsLast());
@@ -170,9 +220,13 @@ final class Operators {
         return alone(picture, recipe);
     }
 
-    /** The format has no batch axis. */
     private static Tensor alone(Tensor picture, Preprocess recipe) {
-        try (Tensor batch = Ops.preprocess(List.of(picture), recipe)) {
+        return only(Ops.preprocess(List.of(picture), recipe));
+    }
+
+    /** The format has no batch axis. */
+    private static Tensor only(Tensor batch) {
+        try (batch) {
             return Ops.copy(batch.reshape(batch.size(1), batch.size(2), batch.size(3)));
         }
     }

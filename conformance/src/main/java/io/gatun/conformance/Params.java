@@ -55,6 +55,12 @@ final class Params {
                 : Arrays.stream(list.split(",", -1)).mapToInt(Integer::parseInt).toArray();
     }
 
+    double[] numbers(String key) {
+        return Arrays.stream(text(key).split(",", -1))
+                .mapToDouble(Double::parseDouble)
+                .toArray();
+    }
+
     /** Returns a value for the height and one for the width. */
     double[] pair(String key) {
         String list = text(key);

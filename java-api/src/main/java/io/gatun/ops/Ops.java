@@ -172,7 +172,7 @@ public final class Ops {
      * @return a new I32 tensor of shape {@code [N, H, W]} or {@code [H, W]}, which the caller closes
      */
     public static Tensor resizeArgmax(Tensor logits, Resize options) {
-        return Dispatch.run(new ArgmaxPlanner(options.planner, DType.I32), logits);
+        return Dispatch.run(new ArgmaxPlanner(options.planner, DType.I32, null), logits);
     }
 
     /**
@@ -183,7 +183,32 @@ public final class Ops {
      * @param out of the result's shape; I32, I64, or U8 for up to 256 classes
      */
     public static void resizeArgmaxInto(Tensor logits, Resize options, Tensor out) {
-        Dispatch.into(new ArgmaxPlanner(options.planner, out.dtype()), logits, out);
+        Dispatch.into(new ArgmaxPlanner(options.planner, out.dtype(), null), logits, out);
+    }
+
+    /**
+     * Returns the mask of a model with one channel: 1 where the resized value is above a threshold, and otherwise 0, also for
+     * NaN. The resized values are not stored.
+     *
+     * @param logits F16, F32 or F64, with one channel, with or without the batch axis, in the layout that {@code options} names
+     * @param options the size and the convention
+     * @param threshold 0 for logits, or 0.5 for probabilities; it is rounded to F32 unless they are F64
+     * @return a new U8 tensor {@code [N, H, W]} or {@code [H, W]}, which the caller closes
+     */
+    public static Tensor resizeThreshold(Tensor logits, Resize options, double threshold) {
+        return Dispatch.run(new ArgmaxPlanner(options.planner, DType.U8, threshold), logits);
+    }
+
+    /**
+     * Writes {@link #resizeThreshold} to {@code out}.
+     *
+     * @param logits F16, F32 or F64, with one channel, with or without the batch axis, in the layout that {@code options} names
+     * @param options the size and the convention
+     * @param threshold 0 for logits, or 0.5 for probabilities
+     * @param out of the result's shape; U8, I32 or I64
+     */
+    public static void resizeThresholdInto(Tensor logits, Resize options, double threshold, Tensor out) {
+        Dispatch.into(new ArgmaxPlanner(options.planner, out.dtype(), threshold), logits, out);
     }
 
     /**
@@ -329,6 +354,54 @@ public final class Ops {
      */
     public static void preprocessInto(Tensor pictures, Preprocess options, Tensor out) {
         Dispatch.into(options.planner, pictures, out);
+    }
+
+    /**
+     * Turns regions of one picture into one batch of model input. A degenerate region throws, and the message has its index.
+     *
+     * @param picture U8 of shape {@code [H, W, C]}, with 1 to 4 channels, or a frame as {@link Yuv} says
+     * @param regions any number; none give an empty batch
+     * @param options the recipe, without tiles
+     * @return a new tensor, which the caller closes
+     */
+    public static Tensor preprocess(Tensor picture, List<Region> regions, Preprocess options) {
+        return Dispatch.run(options.plannerOf(regions), picture);
+    }
+
+    /**
+     * Writes {@link #preprocess(Tensor, List, Preprocess)} to {@code out}.
+     *
+     * @param picture U8 of shape {@code [H, W, C]}, with 1 to 4 channels, or a frame as {@link Yuv} says
+     * @param regions any number; none give an empty batch
+     * @param options the recipe, without tiles
+     * @param out of the result's type and shape
+     */
+    public static void preprocessInto(Tensor picture, List<Region> regions, Preprocess options, Tensor out) {
+        Dispatch.into(options.plannerOf(regions), picture, out);
+    }
+
+    /**
+     * Does {@link #preprocess(Tensor, List, Preprocess)} for a video frame in several tensors.
+     *
+     * @param planes those of one frame, as {@link Yuv#planes} says
+     * @param regions any number; none give an empty batch
+     * @param options the recipe, without tiles
+     * @return a new tensor, which the caller closes
+     */
+    public static Tensor preprocess(List<Tensor> planes, List<Region> regions, Preprocess options) {
+        return Dispatch.run(options.plannerOf(regions), withOut(planes));
+    }
+
+    /**
+     * Writes {@link #preprocess(List, List, Preprocess)} to {@code out}.
+     *
+     * @param planes those of one frame, as {@link Yuv#planes} says
+     * @param regions any number; none give an empty batch
+     * @param options the recipe, without tiles
+     * @param out of the result's type and shape
+     */
+    public static void preprocessInto(List<Tensor> planes, List<Region> regions, Preprocess options, Tensor out) {
+        Dispatch.into(options.plannerOf(regions), withOut(planes, out));
     }
 
     /**

@@ -2,18 +2,23 @@ package io.gatun.ops;
 
 import io.gatun.DType;
 import io.gatun.internal.geometry.Cut;
-import io.gatun.internal.geometry.Extent;
+import io.gatun.internal.geometry.Outline;
 import io.gatun.internal.geometry.Recipe;
+import io.gatun.internal.geometry.Recipe.Preparation;
+import io.gatun.internal.geometry.RegionCuts;
 import io.gatun.internal.op.preprocess.Arrangement;
 import io.gatun.internal.op.preprocess.Colouring;
 import io.gatun.internal.op.preprocess.Colouring.Rgb;
 import io.gatun.internal.op.preprocess.PreprocessPlanner;
 import io.gatun.internal.op.preprocess.RecipeAccessor;
+import io.gatun.internal.op.preprocess.RegionPlanner;
+import io.gatun.internal.op.resize.FloatTaps;
 import io.gatun.internal.op.resize.Preset;
 import java.io.Serializable;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,8 +43,11 @@ public final class Preprocess implements Serializable {
      * @param scaleY the resized height over the picture's
      * @param offsetX the margin on the left, or minus the columns that were cropped there
      * @param offsetY the margin at the top, or minus the rows that were cropped there
+     * @param picture the picture's size
+     * @param frame the result's height and width
      */
-    public record Placement(double scaleX, double scaleY, long offsetX, long offsetY) implements Serializable {
+    public record Placement(double scaleX, double scaleY, long offsetX, long offsetY, Size picture, Size frame)
+            implements Serializable {
         /**
          * {@return the picture's x for an x in the result}
          *
@@ -65,7 +73,15 @@ public final class Preprocess implements Serializable {
      * @param height its rows
      * @param width its columns
      */
-    public record Size(long height, long width) implements Serializable {}
+    public record Size(long height, long width) implements Serializable {
+        static Size of(io.gatun.internal.geometry.Size size) {
+            return new Size(size.height(), size.width());
+        }
+
+        io.gatun.internal.geometry.Size internal() {
+            return new io.gatun.internal.geometry.Size(height, width);
+        }
+    }
 
     /** Where a resized picture goes in its frame. The centres differ only where the sides differ by an odd number. */
     public enum Anchor {
@@ -77,6 +93,22 @@ public final class Preprocess implements Serializable {
         CENTER_FLOOR,
         /** In the top left corner, so that the bottom and the right are cropped or filled. */
         TOP_LEFT
+    }
+
+    /** A filter that resizes in floating point, with no rounding to whole levels. */
+    public enum FloatFilter {
+        /** PyTorch's {@code interpolate} with {@code mode="bilinear"}. */
+        BILINEAR,
+        /** The same with {@code mode="bicubic"}. */
+        BICUBIC,
+        /** {@link #BILINEAR} with {@code antialias=True}, as in DINOv3. */
+        BILINEAR_ANTIALIAS,
+        /** {@link #BICUBIC} with {@code antialias=True}. */
+        BICUBIC_ANTIALIAS,
+        /** {@link #BILINEAR} after torchvision's Gaussian blur, as in OWLv2. */
+        BLURRED_TORCHVISION,
+        /** scikit-image's {@code resize}, which blurs too, as in OWLv2 with transformers' Pillow backend. */
+        BLURRED_SKIMAGE
     }
 
     static {
@@ -104,8 +136,15 @@ public final class Preprocess implements Serializable {
     public static Preprocess of(SizeRule rule) {
         return new Preprocess(new PreprocessPlanner(
                 null,
-                new Recipe(Objects.requireNonNull(rule, "rule").sizing, Recipe.Anchor.CENTER_EVEN, null, 0),
+                new Recipe(
+                        new Preparation(false, null, Objects.requireNonNull(rule, "rule").earlier),
+                        rule.sizing,
+                        Recipe.Anchor.CENTER_EVEN,
+                        null,
+                        0,
+                        null),
                 Preset.PILLOW_BILINEAR,
+                null,
                 Colouring.DEFAULT,
                 new Arrangement(DType.F32, false, null)));
     }
@@ -206,17 +245,61 @@ public final class Preprocess implements Serializable {
      */
     public Preprocess anchor(Anchor anchor) {
         Recipe f = planner.recipe();
+        return new Preprocess(planner.with(new Recipe(
+                f.preparation(),
+                f.sizing(),
+                Recipe.Anchor.valueOf(anchor.name()),
+                f.fixed(),
+                f.multiple(),
+                f.tiles())));
+    }
+
+    /**
+     * {@return this recipe with each picture cut into tiles} It must already have a frame of one size, which is a tile's.
+     *
+     * @param rule how many tiles a picture gets, and how it lies in them
+     */
+    public Preprocess tiles(Tiles rule) {
+        Recipe f = planner.recipe();
         return new Preprocess(
-                planner.with(new Recipe(f.sizing(), Recipe.Anchor.valueOf(anchor.name()), f.fixed(), f.multiple())));
+                planner.with(new Recipe(f.preparation(), f.sizing(), f.anchor(), f.fixed(), f.multiple(), rule.rule)));
+    }
+
+    /**
+     * {@return this recipe with each picture padded to a square before it is resized} The padding has the {@link #fill}.
+     *
+     * @param anchor the picture's place in the square
+     */
+    public Preprocess padToSquare(Anchor anchor) {
+        Preparation p = planner.recipe().preparation();
+        return with(new Preparation(p.turns(), Recipe.Anchor.valueOf(anchor.name()), p.resizes()));
+    }
+
+    /**
+     * {@return this recipe with a quarter turn clockwise for a wide picture in a tall frame, or a tall one in a wide frame}
+     * It must already have a frame of one size.
+     */
+    public Preprocess turnToFit() {
+        Preparation p = planner.recipe().preparation();
+        return with(new Preparation(true, p.square(), p.resizes()));
     }
 
     /**
      * {@return this recipe with another filter}
      *
-     * @param method one of the {@code PILLOW_} or {@code TORCHVISION_} presets, or {@code OPENCV_LINEAR}
+     * @param method one of the {@code PILLOW_} or {@code TORCHVISION_} presets, {@code TORCH_NEAREST_EXACT} or {@code OPENCV_LINEAR}
      */
     public Preprocess filter(Resize.Method method) {
         return new Preprocess(planner.with(Preset.valueOf(method.name())));
+    }
+
+    /**
+     * {@return this recipe with its last resize in floating point} It cannot be cut into {@link #patches}.
+     *
+     * @param filter it replaces any earlier {@link #filter}, as a later one replaces it
+     */
+    public Preprocess inFloats(FloatFilter filter) {
+        return new Preprocess(planner.with(FloatTaps.valueOf(filter.name())));
     }
 
     /**
@@ -341,7 +424,7 @@ public final class Preprocess implements Serializable {
      * @throws IllegalArgumentException if the recipe would refuse pictures of these sizes
      */
     public long[] shape(List<Size> pictures) {
-        return planner.of(cuts(pictures)).shape(1);
+        return planner.shape(cuts(pictures), 1);
     }
 
     /**
@@ -351,8 +434,17 @@ public final class Preprocess implements Serializable {
      * @param width the picture's width
      */
     public Size resized(long height, long width) {
-        var resized = planner.recipe().sizing().resized(height, width);
-        return new Size(resized.height(), resized.width());
+        return Size.of(planner.recipe().resized(new Size(height, width).internal()));
+    }
+
+    /**
+     * {@return how many {@link #tiles} a picture gets down and across} An overview is not counted.
+     *
+     * @param height the picture's height
+     * @param width the picture's width
+     */
+    public Size tileGrid(long height, long width) {
+        return Size.of(planner.recipe().grid(new Size(height, width).internal()));
     }
 
     /**
@@ -374,28 +466,65 @@ public final class Preprocess implements Serializable {
      * {@return where this recipe puts each picture of a batch}
      *
      * @param pictures their sizes
+     * @throws IllegalArgumentException if the recipe has tiles, or turns a picture or centres it in a square
      */
     public List<Placement> placements(List<Size> pictures) {
-        return pictures.isEmpty()
-                ? List.of()
-                : cuts(pictures).stream()
-                        .map(cuts -> placementOf(
-                                cuts.getFirst().rows(), cuts.getFirst().columns()))
-                        .toList();
+        if (planner.recipe().tiles() != null) {
+            throw new IllegalArgumentException(
+                    "a picture has a place in each of its tiles; expected a recipe without tiles");
+        }
+        List<List<Cut>> cuts = pictures.isEmpty() ? List.of() : cuts(pictures);
+        return IntStream.range(0, cuts.size())
+                .mapToObj(index ->
+                        placementOf(pictures.get(index), cuts.get(index).getFirst()))
+                .toList();
+    }
+
+    /**
+     * {@return the way back from each region's frame to the picture}
+     *
+     * @param regions those of one call of {@code Ops.preprocess}
+     */
+    public List<Region.Placement> regionPlacements(List<Region> regions) {
+        // The picture's size decides only what is fill.
+        RegionCuts cuts = new RegionCuts(planner.recipe(), new Size(1, 1).internal(), outlines(regions), 0);
+        return IntStream.range(0, regions.size())
+                .mapToObj(index -> new Region.Placement(cuts.back(index)))
+                .toList();
+    }
+
+    RegionPlanner plannerOf(List<Region> regions) {
+        return new RegionPlanner(planner, outlines(regions));
+    }
+
+    private static List<Outline> outlines(List<Region> regions) {
+        return regions.stream().map(region -> region.outline).toList();
     }
 
     private List<List<Cut>> cuts(List<Size> pictures) {
-        return planner.cuts(pictures.stream()
-                .map(size -> new io.gatun.internal.geometry.Size(size.height, size.width))
-                .toList());
+        return planner.cuts(pictures.stream().map(Size::internal).toList());
     }
 
-    private static Placement placementOf(Extent rows, Extent columns) {
+    private static Placement placementOf(Size picture, Cut cut) {
+        double scaleX = cut.columns().scale();
+        double scaleY = cut.rows().scale();
+        for (Cut stage = cut.stage(); stage != null; stage = stage.stage()) {
+            if (stage.warp() != null
+                    || stage.rows().offset() != 0
+                    || stage.columns().offset() != 0) {
+                throw new IllegalArgumentException(
+                        "a picture that is turned, or centred in a square, has no whole offsets:"
+                                + " call regionPlacements with a box of the whole picture");
+            }
+            scaleX *= stage.columns().scale();
+            scaleY *= stage.rows().scale();
+        }
         return new Placement(
-                (double) columns.resized() / columns.source(),
-                (double) rows.resized() / rows.source(),
-                columns.offset(),
-                rows.offset());
+                scaleX, scaleY, cut.columns().offset(), cut.rows().offset(), picture, Size.of(cut.frame()));
+    }
+
+    private Preprocess with(Preparation changed) {
+        return new Preprocess(planner.with(planner.recipe().with(changed)));
     }
 
     private Preprocess with(Colouring changed) {
@@ -415,6 +544,7 @@ public final class Preprocess implements Serializable {
     @Override
     public String toString() {
         return "Preprocess[" + (planner.video() == null ? "" : planner.video() + ", ") + planner.recipe() + ", "
-                + planner.filter() + ", " + planner.colouring() + ", " + planner.arrangement() + "]";
+                + Objects.requireNonNullElse(planner.floats(), planner.filter()) + ", " + planner.colouring() + ", "
+                + planner.arrangement() + "]";
     }
 }

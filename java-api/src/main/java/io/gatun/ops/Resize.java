@@ -146,6 +146,25 @@ public final class Resize implements Serializable {
     }
 
     /**
+     * {@return the linear resize from a model's output back to its picture, which undoes any padding and crop} The output may
+     * have any size, and must cover the whole frame. What the crop left out takes the value of the nearest edge.
+     *
+     * @param placement where the recipe put the picture
+     */
+    public static Resize back(Preprocess.Placement placement) {
+        Preprocess.Size picture = placement.picture();
+        Preprocess.Size frame = placement.frame();
+        return new Resize(new ResizePlanner(
+                Sampling.of(Preset.LINEAR),
+                ResizeAxis.ofSize("height", picture.height())
+                        .inFrame(placement.scaleY(), (double) placement.offsetY(), frame.height()),
+                ResizeAxis.ofSize("width", picture.width())
+                        .inFrame(placement.scaleX(), (double) placement.offsetX(), frame.width()),
+                false,
+                false));
+    }
+
+    /**
      * {@return a resize with {@link Method#CUBIC}} It takes CHW; for an HWC photo, add {@link #channelsLast}.
      *
      * @param height the result's height

@@ -4,7 +4,10 @@ import io.gatun.internal.geometry.Sizing;
 import io.gatun.internal.geometry.Sizing.Rule;
 import java.io.Serializable;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,12 +20,17 @@ public final class SizeRule implements Serializable {
     /** Everything that was set. */
     final Sizing sizing;
 
-    private SizeRule(Sizing sizing) {
+    /** The resizes that come before it. */
+    @SuppressWarnings("serial") // The JDK's own lists are serializable.
+    final List<Sizing> earlier;
+
+    private SizeRule(List<Sizing> earlier, Sizing sizing) {
+        this.earlier = earlier;
         this.sizing = sizing;
     }
 
     private static SizeRule of(Rule rule, long first, long second) {
-        return new SizeRule(new Sizing(rule, first, second, 1));
+        return new SizeRule(List.of(), new Sizing(rule, first, second, 1, RoundingMode.HALF_EVEN, 1));
     }
 
     /** {@return the rule that keeps each picture's size} */
@@ -99,6 +107,70 @@ public final class SizeRule implements Serializable {
     }
 
     /**
+     * {@return the rule that fits a picture in a box, as timm and OpenCLIP do} It differs from {@link #within} only where
+     * a side comes to a half.
+     *
+     * @param height the box's height
+     * @param width the box's width
+     */
+    public static SizeRule fitting(int height, int width) {
+        return of(Rule.FITTING, height, width);
+    }
+
+    /**
+     * {@return the rule that gives the smallest size that covers a box, keeping the aspect ratio, as timm does}
+     *
+     * @param height the box's height
+     * @param width the box's width
+     */
+    public static SizeRule covering(int height, int width) {
+        return of(Rule.COVERING, height, width);
+    }
+
+    /**
+     * {@return the rule that shrinks a picture into a box and enlarges none, as Pixtral does} Sides round down.
+     *
+     * @param height the box's height
+     * @param width the box's width
+     */
+    public static SizeRule atMost(int height, int width) {
+        return of(Rule.AT_MOST, height, width);
+    }
+
+    /**
+     * {@return Donut's rule: if a picture passes a box, its longer side is cut down to the box's side there}
+     *
+     * @param height the box's height
+     * @param width the box's width
+     */
+    public static SizeRule thumbnail(int height, int width) {
+        return of(Rule.THUMBNAIL, height, width);
+    }
+
+    /**
+     * {@return the rule that sets the longer side and makes the shorter one even, as Idefics3 does}
+     *
+     * @param length the resized longer side; more than 4096 counts as that
+     */
+    public static SizeRule longerSideEven(int length) {
+        return of(Rule.LONGER_SIDE_EVEN, length, length);
+    }
+
+    /**
+     * {@return the rule that gives the most whole patches within a budget, keeping the aspect ratio}
+     *
+     * @param side a patch's side
+     * @param most the budget
+     * @param rounding {@code CEILING} as in SigLIP 2, or {@code FLOOR} as in Gemma 4
+     */
+    public static SizeRule patches(int side, int most, RoundingMode rounding) {
+        if (rounding != RoundingMode.CEILING && rounding != RoundingMode.FLOOR) {
+            throw new IllegalArgumentException("the rounding is " + rounding + "; expected CEILING or FLOOR");
+        }
+        return of(Rule.PATCHES, 1, most).multipleOf(side, rounding);
+    }
+
+    /**
      * {@return the rule that resizes only a picture with too few or too many pixels, keeping its aspect ratio} With
      * {@link #multipleOf} it is Qwen2-VL's.
      *
@@ -116,12 +188,48 @@ public final class SizeRule implements Serializable {
      * @param n such as a model's patch size
      */
     public SizeRule multipleOf(int n) {
-        return new SizeRule(new Sizing(sizing.rule(), sizing.first(), sizing.second(), n));
+        return multipleOf(n, RoundingMode.HALF_EVEN);
+    }
+
+    /**
+     * {@return this rule with each side rounded to a multiple of {@code n}, and to at least {@code n}}
+     *
+     * @param n such as a model's patch size
+     * @param rounding {@code HALF_EVEN}, {@code FLOOR} or {@code CEILING}
+     */
+    public SizeRule multipleOf(int n, RoundingMode rounding) {
+        return new SizeRule(earlier, sizing.withMultiple(n, rounding));
+    }
+
+    /**
+     * {@return this rule with no side shorter than a length} With {@link #pixels}, a picture that has one is first taken
+     * as enlarged, as in GLM-4V.
+     *
+     * @param length the least for each side
+     */
+    public SizeRule atLeast(int length) {
+        return new SizeRule(
+                earlier,
+                new Sizing(
+                        sizing.rule(), sizing.first(), sizing.second(), sizing.multiple(), sizing.rounding(), length));
+    }
+
+    /**
+     * {@return the rule that resizes by this one, and then resizes that result} The pixels differ from those of one resize.
+     *
+     * @param next the rule of the second resize
+     */
+    public SizeRule then(SizeRule next) {
+        return new SizeRule(
+                Stream.of(earlier, List.of(sizing), next.earlier)
+                        .flatMap(List::stream)
+                        .toList(),
+                next.sizing);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof SizeRule that && sizing.equals(that.sizing);
+        return other instanceof SizeRule that && sizing.equals(that.sizing) && earlier.equals(that.earlier);
     }
 
     @Override
@@ -131,6 +239,6 @@ public final class SizeRule implements Serializable {
 
     @Override
     public String toString() {
-        return sizing.toString();
+        return earlier.stream().map(each -> each + ", then ").collect(Collectors.joining()) + sizing;
     }
 }

@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The format of video frames for {@link Preprocess#from}: a U8 sample of Y for each pixel, and one of U and of V for each
- * 2 by 2 pixels. Unless set, the colours are BT.601 in limited range, bit for bit as OpenCV's {@code cvtColor} gives them.
+ * 2 by 2 pixels, or 2 by 1 in YUYV and UYVY. Unless set, the colours are BT.601 in limited range, bit for bit as OpenCV's {@code cvtColor} gives them.
  *
- * <p>A frame of height H and width W, both even, is one tensor {@code [3 * H / 2, W]}, and a batch is
+ * <p>Any other frame of height H and width W, both even, is one tensor {@code [3 * H / 2, W]}, and a batch is
  * {@code [N, 3 * H / 2, W]}; or see {@link #planes}. Instances are immutable: each switch returns a changed copy.
  */
 public final class Yuv implements Serializable {
@@ -35,6 +35,16 @@ public final class Yuv implements Serializable {
     /** {@return the format with all of U and then all of V after Y} With padded rows, it needs {@link #planes}. */
     public static Yuv i420() {
         return new Yuv(Order.I420, false, false, false);
+    }
+
+    /** {@return the webcams' format with Y, U, Y, V for each two pixels of a row} A frame is {@code [H, W, 2]}, with W even. */
+    public static Yuv yuyv() {
+        return new Yuv(Order.YUYV, false, false, false);
+    }
+
+    /** {@return the same as {@link #yuyv} in the order U, Y, V, Y} */
+    public static Yuv uyvy() {
+        return new Yuv(Order.UYVY, false, false, false);
     }
 
     /**

@@ -99,7 +99,7 @@ class CpuVariantsTest {
                 cases.add(new Case(
                         context -> ResizeArgmaxTest.check(context, type, resize),
                         List.of(Job.of(
-                                new ArgmaxPlanner(resize.planner, DType.I32), Layout.dense(type, 2, 5, 7, 19)))));
+                                new ArgmaxPlanner(resize.planner, DType.I32, null), Layout.dense(type, 2, 5, 7, 19)))));
             }
             for (Search search : type == DType.F64 ? List.<Search>of() : List.of(Search.dot(5), Search.cosine(5))) {
                 cases.add(new Case(
@@ -112,6 +112,21 @@ class CpuVariantsTest {
         }
         cases.add(resize(DType.U8, Resize.to(Resize.Method.PILLOW_BICUBIC, 9, 40)));
         cases.add(resize(DType.U8, Resize.to(Resize.Method.OPENCV_LINEAR, 9, 40)));
+        Layout picture = Layout.dense(DType.U8, 9, 9, 3);
+        cases.add(new Case(
+                context -> RegionTest.checkWarps(context, 0),
+                List.of(Job.of(
+                        Preprocess.stretch(4, 4).plannerOf(List.of(Region.affine(1, 0, 0, 0, 1, 0))), picture))));
+        for (DType type : List.of(DType.F16, DType.F32, DType.U8)) {
+            cases.add(new Case(
+                    context -> StagesTest.checkFloats(context, type, 0),
+                    List.of(Job.of(
+                            Preprocess.stretch(4, 4)
+                                    .inFloats(Preprocess.FloatFilter.BILINEAR)
+                                    .dtype(type)
+                                    .planner,
+                            picture))));
+        }
         return cases;
     }
 

@@ -51,6 +51,9 @@ public final class EveryKernelProgram {
                 SearchTest.check(context, DType.F16, Search.cosine(40), 150, 11, 5, 2);
                 ResizeArgmaxTest.check(context, DType.F32, Resize.linear(17, 23));
                 ResizeArgmaxTest.check(context, DType.F32, Resize.cubic(9, 11));
+                RegionTest.checkBoxes(context, 1);
+                RegionTest.checkWarps(context, 1);
+                StagesTest.checkFloats(context, DType.F32, 1);
                 ImageTest.check(context, DType.F32, 5);
             }
         });

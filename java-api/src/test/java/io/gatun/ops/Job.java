@@ -98,7 +98,7 @@ record Job(Planner planner, List<Layout> inputs, Layout out) {
         long[] picture = {random.nextInt(3), random.nextInt(1, 700), random.nextInt(1, 700), random.nextInt(1, 5)};
         int height = 1 + random.nextInt(1 << random.nextInt(9));
         int width = 1 + random.nextInt(1 << random.nextInt(9));
-        return switch (random.nextInt(14)) {
+        return switch (random.nextInt(16)) {
             case 0 -> of(HypotPlanner.INSTANCE, x, broadcast);
             case 1 -> of(new ConvertPlanner(pick(random, DType.values())), x);
             case 2 ->
@@ -127,7 +127,21 @@ record Job(Planner planner, List<Layout> inputs, Layout out) {
                                 Resize.to(pick(random, Resize.Method.values()), height, width)
                                         .channelsLast()
                                         .planner,
-                                pick(random, DType.values())),
+                                pick(random, DType.values()),
+                                picture[3] == 1 ? 0.5 : null),
+                        view(random, type, picture));
+            case 10 ->
+                of(
+                        Preprocess.stretch(height, width)
+                                .plannerOf(List.of(Region.box(-1, 0.5, 9, 8), Region.affine(1, 2, 3, 4, 5, 6))),
+                        view(random, DType.U8, Arrays.copyOfRange(picture, 1, 4)));
+            case 11 ->
+                of(
+                        Preprocess.letterbox(height, width)
+                                .padToSquare(Preprocess.Anchor.TOP_LEFT)
+                                .inFloats(pick(random, Preprocess.FloatFilter.values()))
+                                .dtype(pick(random, DType.values()))
+                                .planner,
                         view(random, type, picture));
             default -> reduce(pick(random, Kind.values()), x, axes);
         };

@@ -25,18 +25,25 @@ final class PillowReference {
         return along(method, along(method, in, shape[2], width, inner), shape[1], height, width * inner);
     }
 
+    /** Takes the left, top, right and bottom of a box inside one HWC picture. */
+    static double[] resizeBox(Method method, double[] in, int[] shape, float[] box, int height, int width) {
+        double[] across = along(method, in, shape[1], box[0], box[2] - box[0], width, shape[2]);
+        return along(method, across, shape[0], box[1], box[3] - box[1], height, width * shape[2]);
+    }
+
     private static double[] along(Method method, double[] in, int n, int m, int inner) {
-        if (n == m) {
-            return in;
-        }
-        double r = (double) n / m;
-        double p = r / 2;
+        return n == m ? in : along(method, in, n, 0, n, m, inner);
+    }
+
+    private static double[] along(Method method, double[] in, int n, double start, double length, int m, int inner) {
+        double r = length / m;
+        double p = start + r / 2;
         int[] first = new int[m];
         double[][] weights = new double[m][];
         double top = 0;
         for (int i = 0; i < m; i++, p += r) {
             double f = Math.max(r, 1);
-            double c = (i + 0.5) * r;
+            double c = start + (i + 0.5) * r;
             boolean nearest = method == Method.PILLOW_NEAREST;
             int from = nearest ? (int) p : Math.max((int) (c - radius(method) * f + 0.5), 0);
             int to = nearest ? from + 1 : Math.min((int) (c + radius(method) * f + 0.5), n);

@@ -1,6 +1,7 @@
 package io.gatun.ops;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -10,7 +11,10 @@ import io.gatun.DType;
 import io.gatun.internal.geometry.Cut;
 import io.gatun.internal.geometry.Rectangle;
 import io.gatun.internal.op.preprocess.PreprocessPlanner;
+import io.gatun.internal.op.resize.Pictures;
 import io.gatun.internal.op.resize.fixed.FixedLaunches;
+import io.gatun.internal.op.resize.fixed.Input;
+import io.gatun.internal.op.resize.fixed.Target;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.ops.Preprocess.Anchor;
@@ -57,9 +61,15 @@ class PreprocessGeometryTest {
         assertFalse(recipe.hasFixedShape());
         assertArrayEquals(new long[] {1, 3, 384, 640}, recipe.shape(two.subList(0, 1)));
         assertArrayEquals(new long[] {2, 480, 640, 3}, recipe.channelsLast().shape(two));
-        assertEquals(List.of(new Placement(1 / 3.0, 1 / 3.0, 0, 12)), recipe.placements(two.subList(0, 1)));
         assertEquals(
-                List.of(new Placement(1 / 3.0, 1 / 3.0, 0, 60), new Placement(1, 1, 0, 0)), recipe.placements(two));
+                List.of(new Placement(1 / 3.0, 1 / 3.0, 0, 12, two.getFirst(), new Size(384, 640))),
+                recipe.placements(two.subList(0, 1)));
+        Size frame = two.getLast();
+        assertEquals(
+                List.of(
+                        new Placement(1 / 3.0, 1 / 3.0, 0, 60, two.getFirst(), frame),
+                        new Placement(1, 1, 0, 0, frame, frame)),
+                recipe.placements(two));
     }
 
     @Test
@@ -150,8 +160,12 @@ class PreprocessGeometryTest {
                     .filter(filter)
                     .planner;
             Cut cut = planner.cuts(List.of(size)).getFirst().getFirst();
-            Rectangle weighed = new FixedLaunches(planner.filter(), null, limits).weighed(cut);
-            assertEquals(cut.read(), cut.read().union(weighed), () -> filter + " " + cut);
+            Pictures pixels = Pictures.of(Layout.dense(DType.U8, 1, 1, 3), true);
+            Input part = Input.of(0, 0, pixels).around(cut.read(), size);
+            assertDoesNotThrow(
+                    () -> new FixedLaunches(planner.filter(), null, limits, false)
+                            .add(part, Target.of(0, pixels), cut.rows(), cut.columns(), 0),
+                    () -> filter + " " + cut);
         }
         var frame = new io.gatun.internal.geometry.Size(1080, 1920);
         Rectangle read = Preprocess.clip()

@@ -156,7 +156,14 @@ class PreprocessTest {
                 Rectangle read = cuts.get(index).getFirst().read();
                 Picture part = pictures.get(index).crop(read.top(), read.left(), read.height(), read.width());
                 PartsPlanner forPart = new PartsPlanner(
-                        recipe.planner, List.of(new PartsPlanner.Part(cuts.get(index), read, 0, 3L * read.width(), 0)));
+                        recipe.planner,
+                        List.of(new PartsPlanner.Part(
+                                pictures.get(index).size().internal(),
+                                cuts.get(index),
+                                read,
+                                0,
+                                3L * read.width(),
+                                0)));
                 DType type = recipe.planner.arrangement().type();
                 try (Sample in = Sample.dense(shape.context(), DType.U8, part.height(), part.width(), part.channels());
                         Sample out = Sample.dense(

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.gatun.Context;
 import io.gatun.DType;
 import io.gatun.Tensor;
+import io.gatun.TensorScope;
 import io.gatun.internal.op.resize.ArgmaxPlanner;
 import io.gatun.internal.plan.Checks;
 import io.gatun.internal.plan.Layout;
@@ -23,6 +24,30 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ResizeArgmaxTest {
+    private static final double THRESHOLD = 0.25;
+
+    @ParameterizedTest
+    @EnumSource
+    void aPlacementUndoesPaddingAndCrops(KernelShape shape) {
+        try (TensorScope _ = TensorScope.open()) {
+            // A picture of 4 by 8 in a frame of 16 by 16 has rows 4 to 11, and so the middle two of these.
+            Tensor logits = shape.context()
+                    .tensor(new float[] {9, 9, 9, 9, 1, 1, -1, -1, 1, 1, -1, -1, 9, 9, 9, 9}, 1, 1, 4, 4);
+            Resize back = Resize.back(Preprocess.letterbox(16, 16).placement(2, 4));
+            assertArrayEquals(
+                    new byte[] {1, 1, 0, 0, 1, 1, 0, 0},
+                    Ops.resizeThreshold(logits, back, 0).toByteArray());
+            assertRefused(() -> Ops.resizeArgmax(logits, back), "resizeThreshold");
+            assertRefused(() -> Ops.resizeThreshold(logits.reshape(1, 2, 1, 8), back, 0), "resizeArgmax");
+
+            Tensor ramp = shape.context().tensor(new float[] {0, 8}, 1, 1, 1, 2);
+            Resize uncropped = Resize.back(Preprocess.centerCrop(1, 1, 4).placement(1, 8));
+            assertArrayEquals(
+                    new float[] {0, 0, 0, 2, 6, 8, 8, 8},
+                    Ops.resize(ramp, uncropped).toFloatArray());
+        }
+    }
+
     @ParameterizedTest
     @EnumSource
     void itIsExactlyTheArgmaxOfTheResize(KernelShape shape) {
@@ -50,7 +75,7 @@ class ResizeArgmaxTest {
                     Resize.cubic(1080, 1920),
                     Resize.nearest(1080, 1920),
                     Resize.linear(50, 50))) {
-                Job job = Job.of(new ArgmaxPlanner(resize.planner, DType.I32), logits);
+                Job job = Job.of(new ArgmaxPlanner(resize.planner, DType.I32, null), logits);
                 assertEquals(List.of(), job.plan(limits).build().scratchBytes(), resize::toString);
             }
         }
@@ -84,6 +109,7 @@ class ResizeArgmaxTest {
     static void check(Context context, DType type, Resize resize) {
         for (int seed = 0; seed < 3; seed++) {
             check((t, shape) -> Sample.dense(context, t, shape), type, new long[] {2, 5, 7, 19}, resize, seed);
+            check((t, shape) -> Sample.dense(context, t, shape), type, new long[] {2, 1, 7, 19}, resize, seed);
         }
     }
 
@@ -129,11 +155,15 @@ class ResizeArgmaxTest {
                 for (int at = best; at < (pixel + 1) * classes && !Double.isNaN(values[best]); at++) {
                     best = values[at] <= values[best] ? best : at;
                 }
-                expected[pixel] = best % classes;
+                expected[pixel] = classes > 1 ? best % classes : values[best] > THRESHOLD ? 1 : 0;
             }
             long[] maskShape = {pixels.size(0), pixels.size(1), pixels.size(2)};
             try (Sample mask = samples.apply(Checks.INTEGERS.get((seed + seed / 3) % 3), maskShape)) {
-                Ops.resizeArgmaxInto(logits.tensor(), resize, mask.tensor());
+                if (classes > 1) {
+                    Ops.resizeArgmaxInto(logits.tensor(), resize, mask.tensor());
+                } else {
+                    Ops.resizeThresholdInto(logits.tensor(), resize, THRESHOLD, mask.tensor());
+                }
                 assertArrayEquals(expected, mask.read(), "seed " + seed + ", " + resize + " of " + logits);
             }
         }

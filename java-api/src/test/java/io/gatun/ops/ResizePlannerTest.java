@@ -19,6 +19,7 @@ import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Planner;
 import io.gatun.internal.plan.Struct;
 import io.gatun.ops.Preprocess.Placement;
+import io.gatun.ops.Preprocess.Size;
 import io.gatun.ops.Resize.Coordinates;
 import io.gatun.ops.Resize.Method;
 import io.gatun.ops.Resize.Rounding;
@@ -251,7 +252,7 @@ class ResizePlannerTest {
     @Test
     void aCentreCropRoundsAsTorchvisionDoes() {
         assertEquals(
-                new Placement(298 / 640.0, 224 / 480.0, -37, 0),
+                new Placement(298 / 640.0, 224 / 480.0, -37, 0, new Size(480, 640), new Size(224, 224)),
                 Preprocess.clip().placement(480, 640));
         assertEquals(-116, Preprocess.clip().placement(224, 455).offsetX());
         assertEquals(-114, Preprocess.clip().placement(453, 224).offsetY());
@@ -261,7 +262,7 @@ class ResizePlannerTest {
     @Test
     void aPlacementMapsDetectionsBack() {
         Placement place = Preprocess.letterbox(640, 640).placement(1080, 1920);
-        assertEquals(new Placement(1 / 3.0, 1 / 3.0, 0, 140), place);
+        assertEquals(new Placement(1 / 3.0, 1 / 3.0, 0, 140, new Size(1080, 1920), new Size(640, 640)), place);
         assertEquals(1920, place.sourceX(640));
         assertEquals(540, place.sourceY(320));
         assertEquals(1 / 2.0, Preprocess.letterbox(8, 8).placement(2, 5000).scaleY());

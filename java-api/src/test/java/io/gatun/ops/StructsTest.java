@@ -31,6 +31,7 @@ class StructsTest {
     private static final Set<String> NOT_FROM_JAVA = Set.of(
             "Assignment",
             "Band",
+            "Between",
             "Blocks",
             "ByteKinds",
             "ChromaAxis",
@@ -40,6 +41,7 @@ class StructsTest {
             "Reader",
             "Stage",
             "StripTaps",
+            "Warp",
             "Writer",
             "Outcome",
             "Place",

@@ -1,16 +1,22 @@
 package io.gatun.ops;
 
+import static io.gatun.testing.Failures.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.gatun.Context;
 import io.gatun.DType;
 import io.gatun.Tensor;
+import io.gatun.TensorScope;
 import io.gatun.internal.op.preprocess.VideoFormat;
 import io.gatun.internal.op.preprocess.VideoFormat.Order;
 import io.gatun.ops.PreprocessReference.Picture;
 import io.gatun.testing.KernelShape;
 import io.gatun.testing.Numbers;
 import io.gatun.testing.Sample;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -70,6 +76,7 @@ class VideoFrameTest {
                         case NV12 -> (i % 2 == 0 ? u : v)[i / 2];
                         case NV21 -> (i % 2 == 0 ? v : u)[i / 2];
                         case I420 -> (i < u.length ? u : v)[i % u.length];
+                        case YUYV, UYVY -> throw new IllegalArgumentException(order + " is packed");
                     })
                     .toArray();
         }
@@ -198,5 +205,90 @@ class VideoFrameTest {
 
     private interface Store {
         Sample of(boolean dense, Function<Frame, double[]> values, long... sides);
+    }
+
+    @Test
+    void packedFramesHaveColourForEachRow() {
+        Context context = shape.context();
+        for (long seed = 0; seed < 12; seed++) {
+            Random random = new Random(seed * 7919);
+            int height = random.nextInt(1, 40);
+            int width = 2 * random.nextInt(1, 40);
+            int luma = (int) seed % 2;
+            double[] packed = new double[height * width * 2];
+            DoubleStream.Builder rgb = DoubleStream.builder();
+            for (int y = 0; y < height; y++) {
+                Frame row = Frame.random(random, 1, width);
+                for (int x = 0; x < width; x++) {
+                    packed[2 * (y * width + x) + luma] = row.y[x];
+                    packed[2 * (y * width + x) + 1 - luma] = (x % 2 == 0 ? row.u : row.v)[x / 2];
+                }
+                DoubleStream.of(row.rgb().levels()).forEach(rgb);
+            }
+            Preprocess recipe = List.of(TO_RGB, Preprocess.centerCrop(20, 9, 9), Preprocess.yolo(16, 24))
+                    .get((int) seed % 3);
+            try (Sample frame = Sample.randomView(context, random, DType.U8, height, width, 2)
+                    .fill(packed)) {
+                PreprocessReference.check(
+                        recipe.from(luma == 0 ? Yuv.yuyv() : Yuv.uyvy()),
+                        List.of(new Picture(height, width, 3, rgb.build().toArray())),
+                        List.of(frame.tensor()),
+                        random,
+                        seed);
+            }
+        }
+    }
+
+    @Test
+    void aCamerasPlanesEndWithTheirLastSample() {
+        Frame frame = Frame.random(new Random(1), 480, 864);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment luma = arena.allocate(479 * 896 + 864);
+            MemorySegment chroma = arena.allocate(239 * 896 + 864);
+            for (int i = 0; i < frame.y.length; i++) {
+                luma.set(ValueLayout.JAVA_BYTE, i / 864 * 896L + i % 864, (byte) frame.y[i]);
+                int sample = frame.sampleOf(i);
+                chroma.set(ValueLayout.JAVA_BYTE, i / 864 / 2 * 896L + i % 864, (byte)
+                        (i % 2 == 0 ? frame.u : frame.v)[sample]);
+            }
+            Context context = shape.context();
+            long[] half = {240, 432};
+            List<Tensor> planes = List.of(
+                    context.wrapStrided(luma, DType.U8, new long[] {480, 864}, new long[] {896, 1}),
+                    context.wrapStrided(chroma.asSlice(0, chroma.byteSize() - 1), DType.U8, half, new long[] {896, 2}),
+                    context.wrapStrided(chroma.asSlice(1), DType.U8, half, new long[] {896, 2}));
+            try (Tensor rgb = Ops.preprocess(
+                    planes, TO_RGB.from(Yuv.i420().planes()).dtype(DType.F32).scale(1))) {
+                assertArrayEquals(frame.rgb().levels(), rgb.toDoubleArray());
+            }
+            assertRefused(
+                    () -> context.wrapStrided(chroma.asSlice(2), DType.U8, half, new long[] {896, 2}),
+                    "at least 215007");
+            for (long[] strides : new long[][] {{862, 2}, {896, 0}, {-896, 2}, {896}, {Long.MAX_VALUE, 2}}) {
+                assertRefused(() -> context.wrapStrided(chroma, DType.U8, half, strides), "the strides are");
+            }
+        }
+    }
+
+    @Test
+    void regionsAndStagesOfAFrameAreThoseOfItsColours() {
+        Frame frame = Frame.random(new Random(2), 40, 62);
+        Context context = shape.context();
+        List<Region> regions = List.of(Region.box(3.5, 7.25, 50, 33), Region.affine(0.6, 0.3, -4, -0.3, 0.6, 9));
+        Preprocess plain = Preprocess.stretch(20, 30).fill(9, 99, 199);
+        try (Sample nv12 = Sample.dense(context, DType.U8, 60, 62).fill(frame.whole(Order.NV12));
+                Sample rgb = Sample.dense(context, DType.U8, 40, 62, 3)
+                        .fill(frame.rgb().levels());
+                TensorScope _ = TensorScope.open()) {
+            for (Preprocess recipe : List.of(
+                    plain,
+                    plain.padToSquare(Preprocess.Anchor.CENTER_DOWN),
+                    plain.inFloats(Preprocess.FloatFilter.BILINEAR))) {
+                assertArrayEquals(
+                        Ops.preprocess(rgb.tensor(), regions, recipe).toFloatArray(),
+                        Ops.preprocess(nv12.tensor(), regions, recipe.from(Yuv.nv12()))
+                                .toFloatArray());
+            }
+        }
     }
 }

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.gatun.Access;
+import io.gatun.DType;
 import io.gatun.Mapping;
 import io.gatun.Npy;
 import io.gatun.Tensor;
@@ -24,7 +25,7 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 
 /**
- * An f32 {@code .npy} file that grows batch by batch, the list of its pictures' names, and any other input of the model.
+ * An f32 or u8 {@code .npy} file that grows batch by batch, the list of its pictures' names, and any other input of the model.
  * All have hidden names until {@link #commit}, and are deleted on {@link #close} or when the JVM is told to stop.
  */
 final class BatchFile implements AutoCloseable {
@@ -41,6 +42,7 @@ final class BatchFile implements AutoCloseable {
     private final FileChannel values;
     private final Writer names;
     private long[] shape = new long[4];
+    private boolean hasLevels;
     private int pictures;
     private boolean discarded;
 
@@ -74,6 +76,10 @@ final class BatchFile implements AutoCloseable {
         return pictures;
     }
 
+    boolean hasLevels() {
+        return hasLevels;
+    }
+
     long[] shape() {
         return shape.clone();
     }
@@ -89,6 +95,7 @@ final class BatchFile implements AutoCloseable {
         for (Path source : sources) {
             names.write(source + "\n");
         }
+        hasLevels = batch.dtype() == DType.U8;
         long earlier = shape[0];
         shape = batch.shape();
         shape[0] += earlier;
@@ -104,7 +111,7 @@ final class BatchFile implements AutoCloseable {
 
     synchronized void commit() throws IOException {
         requireKept();
-        String dictionary = "{'descr': '<f4', 'fortran_order': False, 'shape': ("
+        String dictionary = "{'descr': '" + (hasLevels ? "|u1" : "<f4") + "', 'fortran_order': False, 'shape': ("
                 + Arrays.stream(shape).mapToObj(Long::toString).collect(Collectors.joining(", ")) + "), }";
         int length = HEADER_BYTES - 10;
         String header = "\u0093NUMPY\1\0" + (char) length + "\0" + dictionary

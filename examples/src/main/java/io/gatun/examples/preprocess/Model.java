@@ -1,9 +1,9 @@
 package io.gatun.examples.preprocess;
 
-import io.gatun.Context;
-import io.gatun.Tensor;
 import io.gatun.huggingface.ImageProcessor;
 import io.gatun.huggingface.ImageProcessor.Backend;
+import io.gatun.huggingface.ModelInputs;
+import io.gatun.imageio.PreprocessedBatch;
 import io.gatun.ops.Preprocess;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,15 +11,17 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a model takes.
  *
- * @param otherInputs by name, how each input beside the pixels follows from the pictures' sizes
+ * @param processor null for a ready recipe
  */
-record Model(Preprocess recipe, Map<String, BiFunction<Context, List<Preprocess.Size>, Tensor>> otherInputs) {
+record Model(Preprocess recipe, @Nullable ImageProcessor processor) {
+    /** Beside a batch of fixed shape, no model needs these, which would make all the photos one batch. */
+    private static final List<String> SIZES = List.of("original_sizes", "reshaped_input_sizes", "num_crops");
+
     private static final Map<String, Preprocess> READY =
             Map.of("clip", Preprocess.clip(), "imagenet", Preprocess.imagenet());
 
@@ -30,25 +32,41 @@ record Model(Preprocess recipe, Map<String, BiFunction<Context, List<Preprocess.
             throw new IllegalArgumentException("--backend is for a config, and " + name + " is a ready recipe");
         }
         if (ready != null) {
-            return new Model(ready, Map.of());
+            return new Model(ready, null);
         }
         if (name.isEmpty() || !Files.exists(Path.of(name))) {
             throw new IllegalArgumentException("there is no file " + name
                     + "; expected clip, imagenet, or a Hugging Face model's config or folder");
         }
         ImageProcessor processor = ImageProcessor.read(Path.of(name), backend == null ? Backend.TORCHVISION : backend);
-        String last = processor.inputNames().getLast();
-        return new Model(
-                processor.recipe(),
-                switch (last) {
-                    case "pixel_mask" -> Map.of(last, processor::pixelMask);
-                    case "image_grid_thw" -> Map.of(last, processor::imageGridThw);
-                    default -> Map.of();
-                });
+        return new Model(processor.flatRecipe(), processor);
+    }
+
+    /** The inputs beside the pixels. */
+    List<String> otherInputs() {
+        return processor == null
+                ? List.of()
+                : processor.inputNames().stream()
+                        .skip(1)
+                        .filter(name -> !recipe.hasFixedShape() || !SIZES.contains(name))
+                        .toList();
     }
 
     /** Whether batches that were made apart can be joined. */
     boolean joinsBatches() {
-        return recipe.hasFixedShape() && otherInputs.isEmpty();
+        return recipe.hasFixedShape() && otherInputs().isEmpty();
+    }
+
+    void write(PreprocessedBatch batch, BatchFile file) throws IOException {
+        if (processor == null) {
+            file.append(batch.tensor(), batch.files());
+            return;
+        }
+        try (ModelInputs inputs = processor.process(batch)) {
+            file.append(inputs.get("pixel_values"), batch.files());
+            for (String name : otherInputs()) {
+                file.addInput(name, inputs.get(name));
+            }
+        }
     }
 }

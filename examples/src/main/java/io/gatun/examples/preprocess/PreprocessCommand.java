@@ -2,7 +2,6 @@ package io.gatun.examples.preprocess;
 
 import io.gatun.Context;
 import io.gatun.GatunException;
-import io.gatun.Tensor;
 import io.gatun.examples.PhotoFiles;
 import io.gatun.huggingface.ImageProcessor.Backend;
 import io.gatun.imageio.BatchStream;
@@ -100,7 +99,8 @@ public final class PreprocessCommand implements Callable<Integer> {
     public Integer call() {
         Model model = model();
         checkOut(model);
-        PictureDecoder decoder = decoder();
+        PictureDecoder decoder =
+                model.processor() == null ? decoder() : model.processor().adapt(decoder());
         PrintWriter err = spec.commandLine().getErr();
         try {
             PhotoFiles files = PhotoFiles.find(inputs);
@@ -168,12 +168,7 @@ public final class PreprocessCommand implements Callable<Integer> {
                 try (batch) {
                     batch.failures().values().forEach(e -> progress.report(String.valueOf(e.getMessage())));
                     if (!batch.files().isEmpty()) {
-                        file.append(batch.tensor(), batch.files());
-                        for (var input : model.otherInputs().entrySet()) {
-                            try (Tensor values = input.getValue().apply(context, batch.sizes())) {
-                                file.addInput(input.getKey(), values);
-                            }
-                        }
+                        model.write(batch, file);
                     }
                 }
                 IntStream.range(0, batch.files().size() + batch.failures().size())
@@ -184,7 +179,8 @@ public final class PreprocessCommand implements Callable<Integer> {
                 String others = companions(model).stream().map(Path::toString).collect(Collectors.joining(" and "));
                 spec.commandLine()
                         .getOut()
-                        .println("Wrote " + out + ", float32 " + Arrays.toString(file.shape()) + ", and " + others);
+                        .println("Wrote " + out + (file.hasLevels() ? ", uint8 " : ", float32 ")
+                                + Arrays.toString(file.shape()) + ", and " + others);
             }
             return file.pictures();
         }
@@ -193,7 +189,7 @@ public final class PreprocessCommand implements Callable<Integer> {
     /** The files that go beside the batch. */
     private List<Path> companions(Model model) {
         List<Path> files = new ArrayList<>(List.of(BatchFile.namesBeside(out)));
-        model.otherInputs().keySet().forEach(name -> files.add(BatchFile.inputBeside(out, name)));
+        model.otherInputs().forEach(name -> files.add(BatchFile.inputBeside(out, name)));
         return files;
     }
 

@@ -4,6 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -41,10 +42,40 @@ final class Configs {
 
     private static Path inFolder(Path folder) throws IOException {
         Path nesting = folder.resolve("processor_config.json");
-        return Files.exists(nesting) && Json.read(nesting).get(NESTED) != null ? nesting : folder.resolve(OWN_FILE);
+        if (Files.exists(nesting) && Json.read(nesting).get(NESTED) != null) {
+            return nesting;
+        }
+        for (Path file : List.of(folder.resolve(OWN_FILE), folder.resolve("open_clip_config.json"))) {
+            if (Files.exists(file)) {
+                return file;
+            }
+        }
+        Path model = folder.resolve("config.json");
+        if (Files.exists(model) && isTimms(Json.read(model))) {
+            return model;
+        }
+        throw new NoSuchFileException(
+                folder.toString(),
+                null,
+                "looked for " + OWN_FILE + ", a processor_config.json with an " + NESTED
+                        + ", open_clip_config.json and timm's config.json, and found none");
+    }
+
+    private static boolean isTimms(Map<?, ?> config) {
+        return config.containsKey("pretrained_cfg")
+                || (config.containsKey("architecture") && config.containsKey("input_size"));
     }
 
     private static Optional<Settings> named(String source, Map<?, ?> file) {
+        if (isTimms(file)) {
+            Map<?, ?> config = file.get("pretrained_cfg") instanceof Map<?, ?> nested ? nested : file;
+            return Processor.named(OtherLibraries.TIMM).map(timm -> new Settings(source, config, timm));
+        }
+        if (Json.object(file.get("model_cfg")).get("vision_cfg") instanceof Map<?, ?> vision) {
+            return Processor.named(OtherLibraries.OPEN_CLIP)
+                    .map(clip -> new Settings(source, Json.object(file.get("preprocess_cfg")), clip)
+                            .with("image_size", vision.get("image_size")));
+        }
         Map<?, ?> config = file.get(NESTED) instanceof Map<?, ?> nested ? nested : file;
         for (String auto : List.of("AutoImageProcessor", "AutoFeatureExtractor")) {
             Object code = Json.object(config.get("auto_map")).get(auto);

@@ -1,148 +1,143 @@
 package io.gatun.huggingface;
 
+import io.gatun.huggingface.Sizes.Rule;
 import io.gatun.ops.Preprocess;
 import io.gatun.ops.Preprocess.Anchor;
 import io.gatun.ops.Preprocess.Size;
-import io.gatun.ops.SizeRule;
-import java.math.RoundingMode;
-import java.util.HashMap;
+import io.gatun.ops.Tiles;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
-/** Reads where a processor puts pixels: its resize, then its centre crop, then its padding. */
+/** Reads where a processor puts the resized pixels: in a centre crop, in padding, in tiles or in patches. */
 final class Geometry {
-    /** How a processor reads {@code size}. */
-    enum Rule {
-        PLAIN,
-        /** The shorter side needs a cap, and padding comes with a mask. */
-        DETECTION,
-        LONGER_SIDE,
-        /** The size is that of a crop, which takes a share of the resized picture. */
-        CROP_SHARE,
-        /** The size, and any padding, are rounded to multiples. */
-        MULTIPLE,
-        /** The size is a budget of pixels, and the result is cut into patches. */
-        PATCHES
-    }
-
-    private static final String SHORTEST = "shortest_edge";
-    private static final String LONGEST = "longest_edge";
-
-    /** From this size on, ConvNeXt stretches a picture and does not crop it. */
-    private static final int STRETCHED_SIDE = 384;
-
     /** Pictures that show how tall and how wide a size rule can make one. */
     private static final List<Size> EXTREMES = List.of(new Size(1 << 30, 1), new Size(1, 1 << 30));
 
     private final Settings settings;
+    private final Sizes sizes;
     private final Rule rule;
+    private final boolean pillow;
 
-    Geometry(Settings settings) {
+    Geometry(Settings settings, boolean pillow) {
+        this.pillow = pillow;
         this.settings = settings;
-        rule = settings.processor().rule();
+        sizes = new Sizes(settings);
+        rule = sizes.rule();
     }
 
-    /** Takes the anchor of a centre crop, in which the backends differ. */
-    Preprocess recipe(Anchor centre) {
-        boolean resizes = settings.flag("do_resize");
-        Preprocess recipe = Preprocess.of(resizes ? sizeRule() : SizeRule.original());
-        if (rule == Rule.PATCHES) {
-            return recipe.patches(
-                    settings.count("patch_size"), settings.count("merge_size"), settings.count("temporal_patch_size"));
-        }
-        Optional<Size> crop = crop(resizes);
-        if (crop.isPresent()) {
-            if (settings.flag("do_pad")
-                    && settings.has("pad_size")
-                    && !box("pad_size").equals(crop.get())) {
-                throw settings.refusal("pad_size", "padding after a centre crop is not supported");
-            }
-            return framed(recipe, crop.get()).anchor(centre);
-        }
-        return settings.flag("do_pad") ? padded(recipe) : recipe;
-    }
-
-    private SizeRule sizeRule() {
-        Map<String, Integer> size = new HashMap<>(settings.size("size", settings.flag("default_to_square")));
-        if (settings.value("size") instanceof Number && settings.has("max_size")) {
-            size.put(LONGEST, settings.count("max_size"));
-        }
+    Preprocess recipe() {
+        Preprocess recipe = Preprocess.of(sizes.read());
         return switch (rule) {
-            case PLAIN, DETECTION -> plain(size);
-            case LONGER_SIDE -> SizeRule.longerSide(part("size", size, LONGEST));
-            case CROP_SHARE -> {
-                int side = part("size", size, SHORTEST);
-                yield side >= STRETCHED_SIDE ? SizeRule.fixed(side, side) : SizeRule.shorterSide(beforeCrop(side));
+            case PATCHES, PATCH_COUNT, BLOCK_COUNT -> inPatches(recipe);
+            case CANVASES -> onCanvas(recipe);
+            case SPLIT -> settings.flag("do_image_splitting") ? recipe.tiles(Tiles.cover()) : recipe;
+            case SQUARE -> filledWithMean(framed(recipe, settings.box("size")).anchor(Anchor.CENTER_DOWN));
+            case PAGE -> {
+                Preprocess page = framed(recipe, settings.box("size")).anchor(Anchor.CENTER_DOWN);
+                yield settings.flag("do_align_long_axis") ? page.turnToFit() : page;
             }
-            case MULTIPLE -> {
-                int height = part("size", size, "height");
-                int width = part("size", size, "width");
-                boolean keepsAspect = settings.flag("keep_aspect_ratio");
-                yield (keepsAspect ? SizeRule.leastChange(height, width) : SizeRule.fixed(height, width))
-                        .multipleOf(settings.count("ensure_multiple_of"));
-            }
-            case PATCHES -> budget(size);
+            default -> tiled(squared(croppedOrPadded(recipe)));
         };
     }
 
-    private SizeRule plain(Map<String, Integer> size) {
-        Set<String> parts = size.keySet();
-        if (settings.flag("use_square_size")) {
-            // Transformers 4 makes a square of the config's size, and 5 of the default.
-            if (!size.equals(settings.processor().row().get("size"))) {
-                throw settings.refusal("use_square_size", "it is supported only with the default size");
-            }
-            return SizeRule.fixed(part("size", size, SHORTEST), part("size", size, SHORTEST));
+    private Preprocess inPatches(Preprocess recipe) {
+        int repeats = settings.count("temporal_patch_size");
+        Preprocess patches = recipe.patches(
+                sizes.patch(), settings.flag("merges_patches") ? settings.count("merge_size") : 1, repeats);
+        if (settings.flag("channels_last") && repeats > 1) {
+            throw settings.refusal("temporal_patch_size", "expected 1");
         }
-        if (parts.equals(Set.of("height", "width"))) {
-            return SizeRule.fixed(part("size", size, "height"), part("size", size, "width"));
-        }
-        if (parts.equals(Set.of("max_height", "max_width"))) {
-            return SizeRule.within(
-                    part("size", size, "max_height"), part("size", size, "max_width"), RoundingMode.FLOOR);
-        }
-        if (parts.equals(Set.of(SHORTEST, LONGEST))) {
-            return SizeRule.shorterSide(part("size", size, SHORTEST), part("size", size, LONGEST));
-        }
-        if (parts.equals(Set.of(SHORTEST)) && rule == Rule.PLAIN) {
-            return SizeRule.shorterSide(part("size", size, SHORTEST));
-        }
-        throw settings.refusal(
-                "size",
-                "expected height and width, max_height and max_width, or shortest_edge "
-                        + (rule == Rule.PLAIN ? "with or without" : "and") + " longest_edge");
+        return settings.flag("channels_last") ? patches.channelsLast() : patches;
     }
 
-    private int beforeCrop(int side) {
-        double before = side / settings.positive("crop_pct");
-        if (before < 1 || before > Integer.MAX_VALUE) {
-            throw settings.refusal("crop_pct", "expected a share such as 0.875");
+    private Preprocess onCanvas(Preprocess recipe) {
+        Size tile = recipe.resized(1, 1);
+        if (settings.has("crop_size") && !settings.box("crop_size").equals(tile)) {
+            throw settings.refusal("crop_size", "expected the same as size");
         }
-        return (int) before;
-    }
-
-    private SizeRule budget(Map<String, Integer> size) {
-        int least = pixels(size, "min_pixels", SHORTEST);
-        int most = pixels(size, "max_pixels", LONGEST);
-        if (least > most) {
-            throw settings.refusal(
-                    settings.has("max_pixels") ? "max_pixels" : "size", "expected at least " + least + " pixels");
+        String key = "image_grid_pinpoints";
+        List<Size> canvases = Json.list(settings.value(key)).stream()
+                .map(Json::list)
+                .map(pair -> pair.size() == 2
+                        ? new Size(settings.count(key, pair.getFirst()), settings.count(key, pair.getLast()))
+                        : new Size(1, 1))
+                .toList();
+        if (canvases.isEmpty()
+                || canvases.stream()
+                        .anyMatch(canvas -> canvas.height() % tile.height() + canvas.width() % tile.width() != 0)) {
+            throw settings.refusal(key, "expected pairs of a height and a width, in multiples of " + tile.height());
         }
-        long block = (long) settings.count("patch_size") * settings.count("merge_size");
-        return SizeRule.pixels(least, most).multipleOf(Math.clamp(block, 1, Integer.MAX_VALUE));
+        return recipe.tiles(Tiles.leastWaste(canvases));
     }
 
-    /** A bound of a budget has had three places over the years. */
-    private int pixels(Map<String, Integer> size, String key, String edge) {
-        return settings.has(key) ? settings.count(key) : part("size", size, size.containsKey(key) ? key : edge);
+    private Preprocess tiled(Preprocess recipe) {
+        Tiles tiles;
+        if (settings.flag("do_pan_and_scan")) {
+            tiles = Tiles.panAndScan(
+                    settings.count("pan_and_scan_min_crop_size"),
+                    settings.count("pan_and_scan_max_num_crops"),
+                    settings.positive("pan_and_scan_min_ratio_to_activate"));
+        } else if (settings.flag("crop_to_patches")) {
+            tiles = Tiles.nearestAspect(settings.count("min_patches"), settings.count("max_patches"));
+        } else if (settings.has("max_image_tiles")) {
+            tiles = Tiles.leastScaling(settings.count("max_image_tiles"));
+        } else {
+            return recipe;
+        }
+        if (!recipe.hasFixedShape()) {
+            throw settings.refusal("size", "expected do_resize, and a height and a width for the tiles");
+        }
+        return recipe.tiles(tiles);
     }
 
-    private Optional<Size> crop(boolean resizes) {
-        Optional<Size> asked = settings.flag("do_center_crop") ? Optional.of(box("crop_size")) : Optional.empty();
-        int side = rule == Rule.CROP_SHARE && resizes ? part("size", settings.size("size", false), SHORTEST) : 0;
-        if (side == 0 || side >= STRETCHED_SIDE) {
+    private Preprocess squared(Preprocess recipe) {
+        if (settings.flag("pads_corner_square")) {
+            int side = settings.side("size");
+            return recipe.frame(side, side).padToSquare(Anchor.TOP_LEFT);
+        }
+        if (!settings.flag("pads_centred_square")) {
+            return recipe;
+        }
+        Preprocess.Placement square = recipe.placement(1, 1);
+        if (settings.flag("do_center_crop")
+                && (!settings.flag("do_resize")
+                        || square.scaleY() < square.frame().height()
+                        || square.scaleX() < square.frame().width())) {
+            throw settings.refusal("crop_size", "with do_pad, expected no more than size");
+        }
+        return filledWithMean(recipe.padToSquare(Anchor.CENTER_DOWN));
+    }
+
+    private Preprocess filledWithMean(Preprocess recipe) {
+        boolean isGrey = rule == Rule.SQUARE && !pillow && settings.config().get("image_mean") == null;
+        int[] levels = Arrays.stream(settings.colours("image_mean"))
+                .mapToInt(mean -> isGrey ? 127 : (int) (mean * 255))
+                .toArray();
+        if (Arrays.stream(levels).anyMatch(level -> level < 0 || level > 255)) {
+            throw settings.refusal("image_mean", "it is the padding's colour, so expected numbers from 0 to 1");
+        }
+        return recipe.fill(levels[0], levels[1], levels[2]);
+    }
+
+    private Preprocess croppedOrPadded(Preprocess recipe) {
+        Optional<Size> crop = crop();
+        if (crop.isEmpty()) {
+            return settings.flag("do_pad") ? padded(recipe) : recipe;
+        }
+        if (settings.flag("do_pad")
+                && settings.has("pad_size")
+                && !settings.box("pad_size").equals(crop.get())) {
+            throw settings.refusal("pad_size", "padding after a centre crop is not supported");
+        }
+        return framed(recipe, crop.get()).anchor(pillow ? Anchor.CENTER_FLOOR : Anchor.CENTER_DOWN);
+    }
+
+    private Optional<Size> crop() {
+        Optional<Size> asked =
+                settings.flag("do_center_crop") ? Optional.of(settings.box("crop_size")) : Optional.empty();
+        int side = rule == Rule.CROP_SHARE && settings.flag("do_resize") ? sizes.part("size", Sizes.SHORTEST) : 0;
+        if (side == 0 || side >= Sizes.STRETCHED_SIDE) {
             return asked;
         }
         Size own = new Size(side, side);
@@ -162,7 +157,7 @@ final class Geometry {
         if (!settings.has("pad_size")) {
             return zeros.frameLargest(1).anchor(Anchor.TOP_LEFT);
         }
-        Size frame = box("pad_size");
+        Size frame = settings.box("pad_size");
         for (Size extreme : EXTREMES) {
             Size resized = recipe.resized(extreme.height(), extreme.width());
             // A frame would crop such a picture, where transformers fails.
@@ -171,19 +166,6 @@ final class Geometry {
             }
         }
         return framed(zeros, frame).anchor(Anchor.TOP_LEFT);
-    }
-
-    private Size box(String key) {
-        Map<String, Integer> size = settings.size(key, true);
-        return new Size(part(key, size, "height"), part(key, size, "width"));
-    }
-
-    private int part(String key, Map<String, Integer> size, String name) {
-        Integer part = size.get(name);
-        if (part == null) {
-            throw settings.refusal(key, "expected it to have " + name);
-        }
-        return part;
     }
 
     private static Preprocess framed(Preprocess recipe, Size frame) {

@@ -1,26 +1,26 @@
 package io.gatun.huggingface;
 
-import io.gatun.Access;
 import io.gatun.Context;
 import io.gatun.DType;
-import io.gatun.Mapping;
 import io.gatun.Tensor;
+import io.gatun.imageio.PictureDecoder;
+import io.gatun.imageio.PreprocessedBatch;
+import io.gatun.ops.Ops;
 import io.gatun.ops.Preprocess;
-import io.gatun.ops.Preprocess.Anchor;
 import io.gatun.ops.Preprocess.Size;
-import io.gatun.ops.Resize.Method;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
- * A Hugging Face model's image processor, read from its config. {@code Ops.preprocess(pictures, processor.recipe())} gives
- * the {@code pixel_values} that transformers' {@code AutoImageProcessor} does. Instances are immutable.
+ * A Hugging Face model's image processor, read from its config. {@link #process(List)} gives the tensors that transformers'
+ * {@code AutoImageProcessor} does. timm's and OpenCLIP's configs are read too. Instances are immutable.
  *
  * <p>Reading throws {@link IllegalArgumentException}, and names the cause, for text that is not JSON, an unknown
  * processor, or a setting that would change the pixels and is not supported.
@@ -38,37 +38,36 @@ public final class ImageProcessor {
     private static final String PIXEL_MASK = "pixel_mask";
     private static final String IMAGE_GRID = "image_grid_thw";
 
-    /** By Pillow's number for each, which is what {@code resample} holds. */
-    private static final Map<Integer, Method> PILLOW_FILTERS = Map.of(
-            0, Method.PILLOW_NEAREST,
-            1, Method.PILLOW_LANCZOS,
-            2, Method.PILLOW_BILINEAR,
-            3, Method.PILLOW_BICUBIC,
-            4, Method.PILLOW_BOX);
-
-    private static final Map<Integer, Method> TORCHVISION_FILTERS =
-            Map.of(1, Method.TORCHVISION_LANCZOS, 2, Method.TORCHVISION_BILINEAR, 3, Method.TORCHVISION_BICUBIC);
-
     private final Settings settings;
+    private final boolean pillow;
     private final Preprocess recipe;
+    private final Stacking stacking;
+    private final Map<String, Extra> extras = new LinkedHashMap<>();
 
     private ImageProcessor(Settings settings, Backend backend) {
         this.settings = settings;
-        for (Object refused : settings.processor().list("refuses")) {
-            if (settings.flag(refused.toString())) {
-                throw settings.refusal(refused.toString(), "that is not supported");
+        Processor processor = settings.processor();
+        for (String list : List.of("refuses", "requires")) {
+            for (Object key : processor.list(list)) {
+                if (settings.flag(key.toString()) == list.equals("refuses")) {
+                    throw settings.refusal(key.toString(), "that is not supported");
+                }
             }
         }
-        boolean pillow = Objects.requireNonNull(backend, "backend") == Backend.PIL
-                && settings.processor().hasPillowBackend();
-        Preprocess framed = new Geometry(settings).recipe(pillow ? Anchor.CENTER_FLOOR : Anchor.CENTER_DOWN);
-        recipe = coloured(settings.flag("do_resize") ? framed.filter(filter(settings, pillow)) : framed, settings);
+        Objects.requireNonNull(backend, "backend");
+        pillow = (processor.row().containsKey("backend") ? processor.constant("backend", Backend.class) : backend)
+                == Backend.PIL;
+        recipe = coloured(framed(settings, pillow), settings);
+        stacking = processor.constant("stacking", Stacking.class);
+        Json.object(processor.row().get("gives"))
+                .forEach((name, kind) -> extras.put(name.toString(), Extra.valueOf(kind.toString())));
+        extras.values().removeIf(extra -> !extra.isGiven(settings));
     }
 
     /**
      * {@return a model's processor, with the torchvision backend}
      *
-     * @param path the model's folder, its {@code preprocessor_config.json}, or a {@code processor_config.json} that nests it
+     * @param path the model's folder, or the config in it
      * @throws IOException if a file cannot be read
      */
     public static ImageProcessor read(Path path) throws IOException {
@@ -78,7 +77,7 @@ public final class ImageProcessor {
     /**
      * {@return a model's processor}
      *
-     * @param path the model's folder, its {@code preprocessor_config.json}, or a {@code processor_config.json} that nests it
+     * @param path the model's folder, or the config in it
      * @param backend the backend whose pixels to give
      * @throws IOException if a file cannot be read
      */
@@ -89,7 +88,7 @@ public final class ImageProcessor {
     /**
      * {@return a model's processor, with the torchvision backend}
      *
-     * @param json the text of a {@code preprocessor_config.json}, or of a {@code processor_config.json} that nests it
+     * @param json the text of a config
      */
     public static ImageProcessor parse(String json) {
         return parse(json, Backend.TORCHVISION);
@@ -98,25 +97,100 @@ public final class ImageProcessor {
     /**
      * {@return a model's processor}
      *
-     * @param json the text of a {@code preprocessor_config.json}, or of a {@code processor_config.json} that nests it
+     * @param json the text of a config
      * @param backend the backend whose pixels to give
      */
     public static ImageProcessor parse(String json, Backend backend) {
         return new ImageProcessor(Configs.parse(json), backend);
     }
 
-    /** {@return the recipe for the model's {@code pixel_values}} */
+    /**
+     * {@return this processor with one setting changed, as a keyword argument does in Python}
+     *
+     * @param setting its name in the config, such as {@code do_pan_and_scan}
+     * @param value as in JSON: a {@code Boolean}, a {@code Number}, a {@code String}, a {@code List} or a {@code Map}
+     */
+    public ImageProcessor with(String setting, Object value) {
+        return new ImageProcessor(settings.with(setting, value), pillow ? Backend.PIL : Backend.TORCHVISION);
+    }
+
+    /**
+     * {@return every tensor that transformers gives for a list of pictures} The caller closes it.
+     *
+     * @param pictures one or more U8 tensors {@code [H, W, C]}; any alpha is dropped
+     */
+    public ModelInputs process(List<Tensor> pictures) {
+        List<Size> sizes = sizesOf(pictures);
+        return complete(Ops.preprocess(pictures, recipe), sizes);
+    }
+
+    /**
+     * {@return the same for picture files} Transparent ones are blended over white where this processor does that.
+     *
+     * @param context the context that is to own the tensors
+     * @param files one or more
+     * @throws IOException with the index of the first file that cannot be read
+     */
+    public ModelInputs process(Context context, List<Path> files) throws IOException {
+        try {
+            PreprocessedBatch batch = adapt(new PictureDecoder()).preprocessFiles(context, files, recipe);
+            Map.Entry<Integer, IOException> failure = batch.failures().firstEntry();
+            if (failure != null) {
+                batch.close();
+                throw new IOException(
+                        "picture " + failure.getKey() + ": "
+                                + failure.getValue().getMessage(),
+                        failure.getValue());
+            }
+            return process(batch);
+        } catch (UncheckedIOException interrupted) {
+            throw Objects.requireNonNull(interrupted.getCause());
+        }
+    }
+
+    /**
+     * {@return the same for a batch that a decoder has made with {@link #flatRecipe}} Closing it closes the batch.
+     *
+     * @param batch of one or more pictures
+     */
+    public ModelInputs process(PreprocessedBatch batch) {
+        if (!Arrays.equals(batch.tensor().shape(), recipe.shape(batch.sizes()))) {
+            throw new IllegalArgumentException(
+                    "the batch is " + batch.tensor() + "; expected one that flatRecipe() made");
+        }
+        return complete(batch.tensor(), batch.sizes());
+    }
+
+    /**
+     * {@return a decoder that blends over white if this processor does, and is otherwise as given}
+     *
+     * @param decoder with any limits and formats
+     */
+    public PictureDecoder adapt(PictureDecoder decoder) {
+        return settings.flag("blends_over_white") ? decoder.blendOver(255, 255, 255) : decoder;
+    }
+
+    /**
+     * {@return the recipe for the model's {@code pixel_values}}
+     *
+     * @throws IllegalStateException if the processor then pads or regroups the frames, which only {@code process} does
+     */
     public Preprocess recipe() {
+        if (stacking != Stacking.AS_THEY_COME) {
+            throw new IllegalStateException("no recipe alone gives the pixel_values of "
+                    + settings.processor().name() + "'s processor: call process");
+        }
         return recipe;
     }
 
-    /** {@return {@code pixel_values}, and then {@code pixel_mask} or {@code image_grid_thw} if the processor gives one} */
+    /** {@return the recipe for the pictures' frames or patches, one after another} It is {@link #recipe}, where there is one. */
+    public Preprocess flatRecipe() {
+        return recipe;
+    }
+
+    /** {@return the names of the tensors that the processor gives, with {@code pixel_values} first} */
     public List<String> inputNames() {
-        Geometry.Rule rule = settings.processor().rule();
-        if (rule == Geometry.Rule.DETECTION && settings.flag("do_pad")) {
-            return List.of(PIXEL_VALUES, PIXEL_MASK);
-        }
-        return rule == Geometry.Rule.PATCHES ? List.of(PIXEL_VALUES, IMAGE_GRID) : List.of(PIXEL_VALUES);
+        return Stream.concat(Stream.of(PIXEL_VALUES), extras.keySet().stream()).toList();
     }
 
     /**
@@ -138,30 +212,7 @@ public final class ImageProcessor {
      * @throws IllegalStateException unless {@link #inputNames} has it
      */
     public Tensor pixelMask(Context context, List<Size> sizes) {
-        require(PIXEL_MASK);
-        long[] shape = recipe.shape(sizes);
-        long height = shape[2];
-        long width = shape[3];
-        long[] row = new long[Math.toIntExact(width)];
-        MemorySegment bytes = MemorySegment.ofArray(row);
-        Tensor mask = context.allocate(DType.I64, sizes.size(), height, width);
-        try (Mapping mapping = mask.map(Access.WRITE)) {
-            long offset = 0;
-            for (Size size : sizes) {
-                Size resized = recipe.resized(size.height(), size.width());
-                for (long y = 0; y < height; y++, offset += bytes.byteSize()) {
-                    if (y == 0 || y == resized.height()) {
-                        long ones = y == 0 ? resized.width() : 0;
-                        Arrays.setAll(row, x -> x < ones ? 1 : 0);
-                    }
-                    MemorySegment.copy(bytes, 0, mapping.segment(), offset, bytes.byteSize());
-                }
-            }
-        } catch (RuntimeException e) {
-            mask.close();
-            throw e;
-        }
-        return mask;
+        return extra(PIXEL_MASK, context, sizes);
     }
 
     /**
@@ -184,13 +235,7 @@ public final class ImageProcessor {
      * @throws IllegalStateException unless {@link #inputNames} has it
      */
     public Tensor imageGridThw(Context context, List<Size> sizes) {
-        require(IMAGE_GRID);
-        int patch = settings.count("patch_size");
-        long[] grids = sizes.stream()
-                .map(size -> recipe.resized(size.height(), size.width()))
-                .flatMapToLong(resized -> LongStream.of(1, resized.height() / patch, resized.width() / patch))
-                .toArray();
-        return context.tensor(grids, sizes.size(), 3);
+        return extra(IMAGE_GRID, context, sizes);
     }
 
     @Override
@@ -198,10 +243,27 @@ public final class ImageProcessor {
         return settings.processor().name() + "ImageProcessor[" + recipe + "]";
     }
 
-    private void require(String input) {
-        if (!inputNames().contains(input)) {
-            throw new IllegalStateException(settings.source() + " gives no " + input + ", only " + inputNames());
+    private ModelInputs complete(Tensor flat, List<Size> sizes) {
+        ModelInputs inputs = new ModelInputs(flat);
+        try {
+            Extras maker = new Extras(settings, recipe, pillow, flat.context(), sizes);
+            inputs.put(
+                    PIXEL_VALUES,
+                    stacking == Stacking.AS_THEY_COME ? flat : stacking.stack(flat, maker.counts(), settings));
+            extras.forEach((name, extra) -> inputs.put(name, maker.make(extra)));
+            return inputs;
+        } catch (RuntimeException | Error failure) {
+            inputs.close();
+            throw failure;
         }
+    }
+
+    private Tensor extra(String name, Context context, List<Size> sizes) {
+        Extra extra = extras.get(name);
+        if (extra == null) {
+            throw new IllegalStateException(settings.source() + " gives no " + name + ", only " + inputNames());
+        }
+        return new Extras(settings, recipe, pillow, context, sizes).make(extra);
     }
 
     private static List<Size> sizesOf(List<Tensor> pictures) {
@@ -213,28 +275,33 @@ public final class ImageProcessor {
                 .toList();
     }
 
-    private static Method filter(Settings settings, boolean pillow) {
-        Method filter = settings.value("resample") instanceof Number number && number.intValue() == number.doubleValue()
-                ? (pillow ? PILLOW_FILTERS : TORCHVISION_FILTERS).get(number.intValue())
-                : null;
-        if (filter == null) {
-            throw settings.refusal(
-                    "resample",
-                    "expected 1 (Lanczos), 2 (bilinear) or 3 (bicubic), or with the PIL backend 0 (nearest) or 4 (box)");
-        }
-        return filter;
+    private static Preprocess framed(Settings settings, boolean pillow) {
+        return switch (settings.processor().name()) {
+            case OtherLibraries.TIMM -> OtherLibraries.timm(settings);
+            case OtherLibraries.OPEN_CLIP -> OtherLibraries.openClip(settings);
+            default -> {
+                Preprocess framed = new Geometry(settings, pillow).recipe();
+                boolean resizes = settings.flag("do_resize") || new Sizes(settings).rule() == Sizes.Rule.SPLIT;
+                yield resizes ? Filters.apply(framed, settings, pillow) : framed;
+            }
+        };
     }
 
     private static Preprocess coloured(Preprocess framed, Settings settings) {
-        Preprocess recipe = framed.scale(settings.flag("do_rescale") ? settings.positive("rescale_factor") : 1);
-        if (settings.flag("do_normalize")) {
-            double[] mean = settings.colours("image_mean");
-            double[] std = settings.colours("image_std");
-            if (Arrays.stream(std).anyMatch(deviation -> (float) deviation <= 0)) {
-                throw settings.refusal("image_std", "expected numbers above 0");
-            }
-            recipe = recipe.mean(mean[0], mean[1], mean[2]).std(std[0], std[1], std[2]);
+        boolean rescales = settings.flag("do_rescale");
+        boolean normalises = settings.flag("do_normalize");
+        // EfficientNet subtracts 1 before it normalises, and divides once more after.
+        double offset = rescales && settings.flag("rescale_offset") ? 1 : 0;
+        int divisions = (normalises ? 1 : 0) + (settings.flag("include_top") ? 1 : 0);
+        double[] mean = normalises ? settings.colours("image_mean") : new double[3];
+        double[] std = divisions > 0 ? settings.colours("image_std") : new double[] {1, 1, 1};
+        if (Arrays.stream(std).anyMatch(deviation -> (float) deviation <= 0)) {
+            throw settings.refusal("image_std", "expected numbers above 0");
         }
+        Preprocess recipe = framed.scale(rescales ? settings.positive("rescale_factor") : 1)
+                .mean(mean[0] + offset, mean[1] + offset, mean[2] + offset)
+                .std(Math.pow(std[0], divisions), Math.pow(std[1], divisions), Math.pow(std[2], divisions))
+                .dtype(settings.flag("gives_levels") ? DType.U8 : DType.F32);
         return settings.flag("do_flip_channel_order") ? recipe.toBgr() : recipe;
     }
 }

@@ -14,12 +14,15 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>{@code like}: an earlier row, from which it takes all but {@code models}; the row "" is the plain pipeline
- *   <li>{@code rule}: the {@link Geometry.Rule} that reads its size
+ *   <li>{@code rule}: the {@link Sizes.Rule} that reads its size, and {@code rounding} the way to its {@code size_divisor}
+ *   <li>{@code floats}: if it resizes in floats, the {@link Filters.Floats} that says how
+ *   <li>{@code stacking}: the {@link Stacking} of its {@code pixel_values}, and {@code gives} each {@link Extra} by name
+ *   <li>{@code always}: settings that it takes from here, whatever the config says
  *   <li>{@code ignores}: settings of that earlier row which it does not read
- *   <li>{@code refuses}: switches that it reads and Gatun cannot follow
+ *   <li>{@code refuses}: switches that it reads and Gatun cannot follow, and {@code requires} those that must be on
  *   <li>{@code aliases}: for a setting with several names, those names; the first that a config has counts
  *   <li>{@code models}: the values of {@code model_type} that imply it
- *   <li>{@code torchvision_only}: whether it lacks a Pillow backend
+ *   <li>{@code backend}: its one backend, if it lacks the other
  * </ul>
  */
 record Processor(String name, Map<Object, @Nullable Object> row) {
@@ -35,8 +38,15 @@ record Processor(String name, Map<Object, @Nullable Object> row) {
                     if (own.get("like") instanceof String like) {
                         row.putAll(Objects.requireNonNull(all.get(like), like).row);
                     }
+                    Object inherited = row.get("aliases");
                     row.remove("models");
                     row.putAll(own);
+                    // A setting that is always the same has no name in a config.
+                    Map<Object, @Nullable Object> aliases = new HashMap<>(Json.object(inherited));
+                    aliases.putAll(Json.object(own.get("aliases")));
+                    Json.object(own.get("always")).keySet().forEach(setting -> aliases.put(setting, List.of()));
+                    row.putAll(Json.object(own.get("always")));
+                    row.put("aliases", aliases);
                     Json.list(own.get("ignores")).forEach(row::remove);
                     all.put(name.toString(), new Processor(name.toString(), row));
                 });
@@ -59,12 +69,9 @@ record Processor(String name, Map<Object, @Nullable Object> row) {
         return String.join(", ", ALL.keySet());
     }
 
-    Geometry.Rule rule() {
-        return Geometry.Rule.valueOf(String.valueOf(row.get("rule")));
-    }
-
-    boolean hasPillowBackend() {
-        return !row.containsKey("torchvision_only");
+    /** Returns the constant that a key of the row names. */
+    <E extends Enum<E>> E constant(String key, Class<E> type) {
+        return Enum.valueOf(type, String.valueOf(row.get(key)));
     }
 
     List<?> list(String key) {

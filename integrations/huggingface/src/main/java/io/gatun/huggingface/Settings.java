@@ -1,5 +1,6 @@
 package io.gatun.huggingface;
 
+import io.gatun.ops.Preprocess.Size;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +57,8 @@ record Settings(String source, Map<?, ?> config, Processor processor) {
         Object value = value(key);
         Map<?, ?> parts = Json.object(value);
         if (value instanceof List<?> pair && pair.size() == 2) {
-            return Map.of("height", count(key, pair.getFirst()), "width", count(key, pair.getLast()));
+            List<?> sides = flag("width_first") ? pair.reversed() : pair;
+            return Map.of("height", count(key, sides.getFirst()), "width", count(key, sides.getLast()));
         }
         if (value instanceof Number side) {
             parts = bareIsSquare ? Map.of("height", side, "width", side) : Map.of("shortest_edge", side);
@@ -68,6 +70,53 @@ record Settings(String source, Map<?, ?> config, Processor processor) {
             }
         });
         return size;
+    }
+
+    /** Returns one part of a size. */
+    int part(String key, Map<String, Integer> size, String name) {
+        Integer part = size.get(name);
+        if (part == null) {
+            throw refusal(key, "expected it to have " + name);
+        }
+        return part;
+    }
+
+    /** Returns a size that has a height and a width. */
+    Size box(String key) {
+        Map<String, Integer> size = size(key, true);
+        return new Size(part(key, size, "height"), part(key, size, "width"));
+    }
+
+    int side(String key) {
+        Size box = box(key);
+        if (box.height() != box.width()) {
+            throw refusal(key, "expected a square");
+        }
+        return (int) box.height();
+    }
+
+    /** Returns what a setting's value stands for. A number is given as an Integer. */
+    <T> T choice(String key, Map<?, T> choices, String expected) {
+        Object value = value(key);
+        Object whole = value instanceof Number number && number.intValue() == number.doubleValue()
+                ? (Object) number.intValue()
+                : value;
+        T chosen = whole == null ? null : choices.get(whole);
+        if (chosen == null) {
+            throw refusal(key, "expected " + expected);
+        }
+        return chosen;
+    }
+
+    Settings with(String key, @Nullable Object value) {
+        boolean isAlias = Json.object(processor.row().get("aliases")).values().stream()
+                .anyMatch(names -> Json.list(names).contains(key));
+        if (processor.namesOf(key).isEmpty() && !isAlias) {
+            throw new IllegalArgumentException(processor.name() + "'s processor has no setting " + key);
+        }
+        Map<Object, @Nullable Object> changed = new HashMap<>(config);
+        changed.put(key, value);
+        return new Settings(source, changed, processor);
     }
 
     IllegalArgumentException refusal(String key, String reason) {
@@ -82,7 +131,7 @@ record Settings(String source, Map<?, ?> config, Processor processor) {
         throw refusal(key, "expected a finite number");
     }
 
-    private int count(String key, @Nullable Object value) {
+    int count(String key, @Nullable Object value) {
         if (value instanceof Number number && number.intValue() >= 1 && number.intValue() == number.doubleValue()) {
             return number.intValue();
         }

@@ -6,20 +6,28 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.gatun.Access;
 import io.gatun.Context;
 import io.gatun.DType;
 import io.gatun.Device;
+import io.gatun.Mapping;
 import io.gatun.Tensor;
 import io.gatun.huggingface.ImageProcessor.Backend;
+import io.gatun.imageio.Pictures;
 import io.gatun.ops.Ops;
 import io.gatun.ops.Preprocess;
 import io.gatun.ops.Preprocess.Size;
+import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
@@ -139,10 +147,14 @@ class ImageProcessorTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            LlavaNext | 'size': 336                                | image_processor_type is 'LlavaNextImageProcessor'
+            Fuyu      | 'size': 336                                | image_processor_type is 'FuyuImageProcessor'
+            LlavaNext | 'size': 336                                | crop_size is 224
+            LlavaNext | 'image_grid_pinpoints': [[224, 300]]       | image_grid_pinpoints is [[224,300]]
+            Donut     | 'do_thumbnail': false                      | do_thumbnail is false
+            Owlv2     | 'do_pad': false                            | do_pad is false
             CLIP      | 'auto_map': {'AutoImageProcessor': 'a.B'}  | auto_map gives the processor as 'a.B'
-            Gemma3    | 'do_pan_and_scan': true                    | do_pan_and_scan is true
-            Llava     | 'do_pad': true                             | do_pad is true
+            Gemma3    | 'do_pan_and_scan': true                    | pan_and_scan_min_crop_size is null
+            Llava     | 'do_pad': true, 'crop_size': 300           | crop_size is 300
             DPT       | 'do_center_crop': true                     | do_center_crop is true
             ConvNext  | 'size': 64, 'do_center_crop': true, 'crop_size': 8 | do_center_crop is true
             ConvNext  | 'size': 64, 'crop_pct': 0                  | crop_pct is 0
@@ -156,7 +168,7 @@ class ImageProcessorTest {
             ViT       | 'size': 4294967520                         | size is 4294967520
             ViT       | 'size': '224'                              | size is '224'
             ViT       | 'do_center_crop': true                     | crop_size is null
-            ViT       | 'resample': 0                              | resample is 0
+            ViT       | 'resample': 4                              | resample is 4
             ViT       | 'do_resize': 'false'                       | do_resize is 'false'
             ViT       | 'image_mean': [0.5]                        | image_mean is [0.5]
             ViT       | 'image_std': [1, 0, 1]                     | image_std is [1,0,1]
@@ -199,7 +211,14 @@ class ImageProcessorTest {
 
     @Test
     void aFolderIsSearchedAsTransformersDoes() throws IOException {
-        assertThrows(NoSuchFileException.class, () -> ImageProcessor.read(folder));
+        String missing = assertThrows(NoSuchFileException.class, () -> ImageProcessor.read(folder))
+                .getMessage();
+        assertTrue(missing.contains("looked for preprocessor_config.json"), missing);
+        write("config.json", "{'architecture': 'resnet18', 'pretrained_cfg': {'interpolation': 'bilinear'}}");
+        assertEquals(Preprocess.imagenet(), ImageProcessor.read(folder).recipe());
+        write("open_clip_config.json", "{'model_cfg': {'vision_cfg': {'image_size': 224}}}");
+        assertEquals(Preprocess.clip(), ImageProcessor.read(folder).recipe());
+        Files.delete(folder.resolve("config.json"));
         write("preprocessor_config.json", "{'size': 32}");
         Path nesting = write("processor_config.json", "{'processor_class': 'Other'}");
         assertRefused("no image_processor_type", () -> ImageProcessor.read(folder));
@@ -246,6 +265,79 @@ class ImageProcessorTest {
             assertEquals(
                     30 * 46 + 6 * 4, Ops.preprocess(pictures, qwen.recipe()).size(0));
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            LlavaOnevision | 'size': 384   | {pixel_values=[2, 5, 3, 384, 384], image_sizes=[2, 2], batch_num_images=[2]}
+            Mllama         | 'size': 32    | {pixel_values=[1, 2, 4, 3, 32, 32], aspect_ratio_ids=[1, 2], aspect_ratio_mask=[1, 2, 4], num_tiles=[1, 2]}
+            SmolVLM        | 'do_pad': false | {pixel_values=[1, 22, 3, 364, 364]}
+            Siglip2        | 'patch_size': 8 | {pixel_values=[2, 256, 192], pixel_attention_mask=[2, 256], spatial_shapes=[2, 2]}
+            Owlv2          | 'size': 32    | {pixel_values=[2, 3, 32, 32]}
+            Donut          | 'size': [32, 48], 'do_align_long_axis': true | {pixel_values=[2, 3, 48, 32]}
+            Sam            | 'do_pad': true | {pixel_values=[2, 3, 1024, 1024], original_sizes=[2, 2], reshaped_input_sizes=[2, 2]}
+            """)
+    void filesGiveWhatTheirPicturesGiveAndClosingFreesAll(String name, String settings, String shapes)
+            throws IOException {
+        ImageProcessor processor = parse(name, settings);
+        List<Path> files = List.of(picture(427, 640, 255), picture(50, 20, 255));
+        try (Context context = builtIn()) {
+            try (Tensor first = Pictures.read(context, files.getFirst());
+                    Tensor second = Pictures.read(context, files.getLast());
+                    ModelInputs expected = processor.process(List.of(first, second));
+                    ModelInputs actual = processor.process(context, files)) {
+                Map<String, String> found = new LinkedHashMap<>();
+                actual.asMap().forEach((input, tensor) -> {
+                    found.put(input, Arrays.toString(tensor.shape()));
+                    try (Mapping one = expected.get(input).map(Access.READ);
+                            Mapping other = tensor.map(Access.READ)) {
+                        assertEquals(-1, one.segment().mismatch(other.segment()), input);
+                    }
+                });
+                assertEquals(shapes, found.toString());
+                assertRefused("gives [pixel_values", () -> actual.get("input_ids"));
+            }
+            List<Path> withBad = List.of(files.getFirst(), write("bad.png", ""));
+            assertTrue(assertThrows(IOException.class, () -> processor.process(context, withBad))
+                    .getMessage()
+                    .startsWith("picture 1"));
+            assertEquals(0, context.memory().liveBytes());
+        }
+    }
+
+    @Test
+    void aClearFileIsWhiteOnlyWhereTheProcessorBlends() throws IOException {
+        List<Path> clear = List.of(picture(4, 4, 0));
+        ImageProcessor mllama = parse("Mllama", "'size': 4, 'max_image_tiles': 1");
+        try (Context context = builtIn()) {
+            assertEquals(1, mllama.process(context, clear).get("pixel_values").toFloatArray()[0]);
+            assertEquals(
+                    -1,
+                    mllama.with("do_convert_rgb", false)
+                            .process(context, clear)
+                            .get("pixel_values")
+                            .toFloatArray()[0]);
+        }
+        assertThrows(IllegalStateException.class, mllama::recipe);
+        assertRefused("no setting max_tiles", () -> mllama.with("max_tiles", 2));
+    }
+
+    /** A PNG file of noise whose first pixel is black. */
+    private Path picture(int height, int width, int alpha) throws IOException {
+        BufferedImage image = new BufferedImage(width, height, BufferedImage.TYPE_INT_ARGB);
+        image.setRGB(
+                0,
+                0,
+                width,
+                height,
+                IntStream.range(0, height * width)
+                        .map(i -> alpha << 24 | (i * i * 7919) >>> 8)
+                        .toArray(),
+                0,
+                width);
+        Path file = folder.resolve(height + ".png");
+        ImageIO.write(image, "png", file.toFile());
+        return file;
     }
 
     private static Context builtIn() {

@@ -5,8 +5,12 @@ import java.nio.ByteOrder;
 
 /** What a launch passes to a kernel. Operands are numbered as the job's tensors are given. */
 public sealed interface Argument {
-    /** A tensor as two parameters: {@code global T *buffer, long offset}, the offset in elements. */
-    record Operand(int index) implements Argument {}
+    /** A tensor as two parameters: {@code global T *buffer, long offset}, the offset in elements, with some more skipped. */
+    record Operand(int index, long skipped) implements Argument {
+        public Operand(int index) {
+            this(index, 0);
+        }
+    }
 
     /** An image, or a pointer to a dense tensor's first element, as one parameter. */
     record Direct(int index) implements Argument {}

@@ -64,6 +64,25 @@ public final class Layout {
         return new Layout(type, shape, strides, true);
     }
 
+    /** Returns the layout of a dense shape with gaps after its elements, rows or planes, after checking both. */
+    public static Layout padded(DType type, long[] dimensions, long[] steps) {
+        long[] shape = dense(type, dimensions).shape;
+        long[] strides = steps.clone();
+        boolean fits = strides.length == shape.length;
+        for (long axis = shape.length - 1L, inner = 1; fits && axis >= 0; axis--) {
+            long size = Math.max(shape[(int) axis], 1);
+            long stride = strides[(int) axis];
+            fits = stride >= inner && stride <= Long.MAX_VALUE / Long.BYTES / size;
+            inner += (size - 1) * stride;
+        }
+        if (!fits) {
+            throw new IllegalArgumentException(
+                    "the strides are " + Arrays.toString(strides) + " for the shape " + Arrays.toString(shape)
+                            + "; expected one for each axis, which passes all the elements of the later axes");
+        }
+        return new Layout(type, shape, strides, true);
+    }
+
     public DType type() {
         return type;
     }

@@ -29,12 +29,25 @@ public record Plan(
         private final List<Long> scratchBytes = new ArrayList<>();
         private final List<ByteBuffer> tables = new ArrayList<>();
         private final List<Struct> structs = new ArrayList<>();
+        private int scratchInUse;
         private boolean inPlace;
         private boolean joinsInputs;
 
         public Argument.Scratch scratch(long bytes) {
-            scratchBytes.add(bytes);
-            return new Argument.Scratch(scratchBytes.size() - 1);
+            if (scratchInUse == scratchBytes.size()) {
+                scratchBytes.add(0L);
+            }
+            scratchBytes.set(scratchInUse, Math.max(scratchBytes.get(scratchInUse), bytes));
+            return new Argument.Scratch(scratchInUse++);
+        }
+
+        public int scratchInUse() {
+            return scratchInUse;
+        }
+
+        /** Lets later steps have the scratch memory that was taken since so many pieces were in use. */
+        public void reuseScratch(int pieces) {
+            scratchInUse = pieces;
         }
 
         /** Takes the whole array behind a buffer from {@link Argument.Value#allocate}. */

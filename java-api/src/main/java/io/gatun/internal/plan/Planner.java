@@ -15,6 +15,11 @@ public interface Planner {
         return 1;
     }
 
+    /** Whether an equal planner is likely to come again, so that its plan is worth keeping. */
+    default boolean recurs() {
+        return true;
+    }
+
     /** Checks the inputs and returns {@link Layout#dense(DType, long...) the dense layout} of the result. */
     Layout result(List<Layout> inputs);
 

@@ -144,8 +144,8 @@ final class Launcher {
                 } else if (argument instanceof Argument.Operand operand) {
                     View view = operands[operand.index()];
                     pointer(encoder, view, operand.index() >= firstOutput, 0, wrapped);
-                    encoder.value(
-                            wrapped == null || view.storage.segment == null ? view.offset : wrapped.offsetOf(view));
+                    encoder.value(operand.skipped()
+                            + (wrapped == null || view.storage.segment == null ? view.offset : wrapped.offsetOf(view)));
                 } else if (argument instanceof Argument.Direct direct) {
                     View view = operands[direct.index()];
                     pointer(encoder, view, direct.index() >= firstOutput, view.byteOffset(), wrapped);

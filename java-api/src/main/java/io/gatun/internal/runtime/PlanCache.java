@@ -45,6 +45,9 @@ final class PlanCache {
 
     /** Returns the plan for the inputs and the output that follows them, after checking them if it is new. */
     Prepared get(Planner planner, View[] operands) {
+        if (!planner.recurs()) {
+            return once(planner, operands);
+        }
         Prepared prepared = plans.get(new Key(planner, operands));
         if (prepared == null) {
             Layout[] layouts = layouts(operands);

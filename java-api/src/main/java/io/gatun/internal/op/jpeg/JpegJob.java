@@ -71,7 +71,7 @@ public final class JpegJob {
         intervals = Math.ceilDiv(scan.units(), scan.intervalUnits());
         // Readers fall into step after some units, however long those are.
         long bits = 8 * dataBytes();
-        pieceBits = Math.clamp(bits / scan.units(), FEWEST_PIECE_BITS, MOST_PIECE_BITS) / 32 * 32;
+        pieceBits = Math.clamp(bits / scan.units(), FEWEST_PIECE_BITS, MOST_PIECE_BITS) / 32 * 32L;
         long pieces = Math.ceilDiv(bits, pieceBits);
         long chunks = Math.ceilDiv(dataBytes(), CHUNK_BYTES);
         scratchBytes = new long[] {

@@ -57,7 +57,7 @@ public record Arrangement(
             }
             return new long[] {count, patches.length()};
         }
-        Size frame = frames.getFirst();
+        Size frame = frames.isEmpty() ? new Size(0, 0) : frames.getFirst();
         for (int index = 1; index < frames.size(); index++) {
             Size other = frames.get(index);
             if (!other.equals(frame)) {

@@ -60,6 +60,21 @@ public record Colouring(boolean fromBgr, boolean toBgr, Rgb fill, boolean fillIs
         return new Colouring(fromBgr, toBgr, fill, fillIsFinal, newScale, newMean, newStd);
     }
 
+    /** Returns the colouring of RGB levels that are resized again. A fill that is final becomes the nearest level. */
+    Colouring forStage() {
+        return DEFAULT.withFill(new Rgb(fillLevel(0), fillLevel(1), fillLevel(2)), false);
+    }
+
+    /** Returns the fill's levels, with the first channel's in the lowest byte. */
+    int packedFill(boolean bgr) {
+        return fillLevel(bgr ? 2 : 0) | fillLevel(1) << Byte.SIZE | fillLevel(bgr ? 0 : 2) << Short.SIZE;
+    }
+
+    private int fillLevel(int colour) {
+        double level = fillIsFinal ? (fill.get(colour) * std.get(colour) + mean.get(colour)) / scale : fill.get(colour);
+        return Math.clamp((long) Math.rint(level), 0, LEVELS - 1);
+    }
+
     /** Returns the bits to store for each of the result's channels: those of its 256 levels, and then its margin's. */
     int[] table(DType type) {
         int[] bits = new int[Arrangement.COLOURS * (LEVELS + 1)];

@@ -3,8 +3,8 @@ package io.gatun.internal.op.preprocess;
 import io.gatun.DType;
 import io.gatun.internal.geometry.Cut;
 import io.gatun.internal.geometry.Rectangle;
+import io.gatun.internal.geometry.Size;
 import io.gatun.internal.op.resize.Pictures;
-import io.gatun.internal.op.resize.fixed.FixedLaunches;
 import io.gatun.internal.op.resize.fixed.Input;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
@@ -24,7 +24,7 @@ public record PartsPlanner(PreprocessPlanner recipe, List<Part> parts) implement
      *
      * @param first where its slot starts on the result's first axis
      */
-    public record Part(List<Cut> cuts, Rectangle held, long offset, long rowBytes, long first) {}
+    public record Part(Size size, List<Cut> cuts, Rectangle held, long offset, long rowBytes, long first) {}
 
     @Override
     public String operatorName() {
@@ -33,36 +33,24 @@ public record PartsPlanner(PreprocessPlanner recipe, List<Part> parts) implement
 
     @Override
     public Layout result(List<Layout> inputs) {
-        long[] shape = recipe.of(List.of(parts.getLast().cuts)).shape(1);
+        long[] shape = recipe.shape(List.of(parts.getLast().cuts), 1);
         shape[0] += parts.getLast().first;
         return Layout.dense(recipe.arrangement().type(), shape);
     }
 
     @Override
     public void plan(List<Layout> inputs, Layout out, Limits limits, Plan.Builder plan) {
-        CutPlanner planner = recipe.of(parts.stream().map(Part::cuts).toList());
-        FixedLaunches launches = planner.launches(null, limits);
+        CutLaunches launches = new CutLaunches(recipe, 1, out, limits, plan, false);
         for (Part part : parts) {
             Rectangle held = part.held;
             Layout pixels = new Layout(
                     DType.U8, new long[] {held.height(), held.width(), 3}, new long[] {part.rowBytes, 3, 1}, true);
-            Input input = Input.of(0, part.offset, Pictures.of(pixels, true));
-            long offset = part.first * out.stride(0);
-            for (Cut cut : part.cuts) {
-                // A kernel checks no bounds.
-                if (!held.union(launches.weighed(cut)).equals(held)
-                        || part.offset + pixels.spanBytes() > inputs.getFirst().spanBytes()) {
-                    throw new IllegalStateException("the input does not hold all that is weighed of " + part);
-                }
-                offset = planner.add(
-                        launches,
-                        cut,
-                        input.around(held, cut),
-                        recipe.colouring().fromBgr(),
-                        out,
-                        offset);
+            if (part.offset + pixels.spanBytes() > inputs.getFirst().spanBytes()) {
+                throw new IllegalStateException("the input does not hold all of " + part);
             }
+            Input input = Input.of(0, part.offset, Pictures.of(pixels, true));
+            launches.add(input.around(held, part.size), part.cuts, part.first * out.stride(0));
         }
-        launches.addTo(plan, 1, out.type(), recipe.colouring().table(out.type()));
+        launches.finish();
     }
 }

@@ -8,7 +8,6 @@ import io.gatun.internal.op.resize.fixed.Input;
 import io.gatun.internal.op.resize.fixed.Input.Plane;
 import io.gatun.internal.plan.Checks;
 import io.gatun.internal.plan.Layout;
-import io.gatun.internal.plan.Struct;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,7 +18,19 @@ public record VideoFormat(Order order, boolean planes, boolean bt709, boolean fu
     public enum Order {
         NV12,
         NV21,
-        I420
+        I420,
+        YUYV,
+        UYVY
+    }
+
+    public VideoFormat {
+        if (planes && isPacked(order)) {
+            throw new IllegalArgumentException(order + " has no planes; expected NV12, NV21 or I420");
+        }
+    }
+
+    private static boolean isPacked(Order order) {
+        return order == Order.YUYV || order == Order.UYVY;
     }
 
     /** Checks a list of frames or one batch. */
@@ -29,16 +40,41 @@ public record VideoFormat(Order order, boolean planes, boolean bt709, boolean fu
             throw new IllegalArgumentException("preprocess got " + operands.size() + " tensors; expected " + each
                     + " for each " + order + " frame, one for each plane");
         }
-        int rank = operands.size() == each && operands.getFirst().rank() == 3 ? 3 : 2;
+        int rank = operands.size() == each && operands.getFirst().rank() == (isPacked(order) ? 4 : 3) ? 3 : 2;
         List<Input> inputs = new ArrayList<>();
         for (int operand = 0; operand < operands.size(); operand += each) {
             String role = "preprocess's " + order + (rank == 3 ? " batch" : " frame " + inputs.size());
             for (Layout tensor : operands.subList(operand, operand + each)) {
                 Checks.requireType(role, tensor, List.of(DType.U8));
             }
-            inputs.add(planes ? separate(role, operands, operand, rank) : whole(role, operands, operand, rank));
+            inputs.add(
+                    isPacked(order)
+                            ? packed(role, operands.get(operand), operand, rank)
+                            : planes ? separate(role, operands, operand, rank) : whole(role, operands, operand, rank));
         }
         return inputs;
+    }
+
+    /** Each pixel has its Y, and in turn the U or the V that it shares with its neighbour. */
+    private Input packed(String role, Layout in, int operand, int rank) {
+        if (in.rank() != rank + 1
+                || in.size(rank) != 2
+                || in.size(rank - 1) % 2 != 0
+                || in.size(rank - 2) < 1
+                || in.size(rank - 2) > FixedLaunches.TALL * in.size(rank - 1)) {
+            throw new IllegalArgumentException(role + " is " + in
+                    + "; expected frames [H, W, 2] or one batch [N, H, W, 2], with W even and H from 1 to 100 times W");
+        }
+        Plane first = plane(operand, in, rank);
+        Plane y = first.movedBy(order == Order.YUYV ? 0 : in.stride(rank));
+        Plane u = new Plane(operand, in.stride(rank) - y.offset(), y.picture(), y.row(), 2 * y.column());
+        Size size = new Size(in.size(rank - 2), in.size(rank - 1));
+        return new Input(
+                List.of(y, u, u.movedBy(y.column())),
+                rank == 3 ? in.size(0) : 1,
+                size,
+                new Pictures.Axis(Arrangement.COLOURS, 0),
+                null);
     }
 
     private Input whole(String role, List<Layout> operands, int operand, int rank) {
@@ -109,19 +145,21 @@ public record VideoFormat(Order order, boolean planes, boolean bt709, boolean fu
 
     private static Input frame(Layout luma, Size size, Plane y, Plane u, Plane v) {
         return new Input(
-                List.of(y, u, v), luma.rank() == 3 ? luma.size(0) : 1, size, new Pictures.Axis(Arrangement.COLOURS, 0));
+                List.of(y, u, v),
+                luma.rank() == 3 ? luma.size(0) : 1,
+                size,
+                new Pictures.Axis(Arrangement.COLOURS, 0),
+                null);
     }
 
-    Struct matrix() {
-        return FixedLaunches.yuvMatrix(fullRange ? 0 : 16, factors());
+    FixedLaunches.Video colours() {
+        return new FixedLaunches.Video(fullRange ? 0 : 16, factors(), !isPacked(order));
     }
 
-    private double[] factors() {
+    private List<Double> factors() {
         if (!bt709 && !fullRange) {
             // OpenCV's, which are the standard's to about three places.
-            return new double[] {
-                1220542 / 0x1p20, 1673527 / 0x1p20, -409993 / 0x1p20, -852492 / 0x1p20, 2116026 / 0x1p20
-            };
+            return List.of(1220542 / 0x1p20, 1673527 / 0x1p20, -409993 / 0x1p20, -852492 / 0x1p20, 2116026 / 0x1p20);
         }
         double red = bt709 ? 0.2126 : 0.299;
         double blue = bt709 ? 0.0722 : 0.114;
@@ -129,7 +167,7 @@ public record VideoFormat(Order order, boolean planes, boolean bt709, boolean fu
         double chroma = fullRange ? 1 : 255.0 / 224;
         double redV = 2 * (1 - red) * chroma;
         double blueU = 2 * (1 - blue) * chroma;
-        return new double[] {fullRange ? 1 : 255.0 / 219, redV, -blueU * blue / green, -redV * red / green, blueU};
+        return List.of(fullRange ? 1 : 255.0 / 219, redV, -blueU * blue / green, -redV * red / green, blueU);
     }
 
     @Override

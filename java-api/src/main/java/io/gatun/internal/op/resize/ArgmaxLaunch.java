@@ -28,7 +28,8 @@ final class ArgmaxLaunch {
 
     private ArgmaxLaunch() {}
 
-    static void add(ResizeParameters parameters, Limits limits, Plan.Builder plan) {
+    /** The threshold is NaN for an argmax. */
+    static void add(ResizeParameters parameters, double threshold, Limits limits, Plan.Builder plan) {
         Taps rows = parameters.rows();
         Taps columns = parameters.columns();
         boolean gpu = limits.cooperative();
@@ -43,7 +44,10 @@ final class ArgmaxLaunch {
                 Argument.Value.ofInt(strips),
                 Argument.Value.ofInt(runs),
                 Tables.ints(plan, starts.length, i -> starts[i]),
-                Argument.Value.ofInt(parameters.target().type().byteSize())));
+                Argument.Value.ofInt(parameters.target().type().byteSize()),
+                parameters.isDouble()
+                        ? Argument.Value.ofLongs(Double.doubleToLongBits(threshold))
+                        : Argument.Value.ofInt(Float.floatToIntBits((float) threshold))));
         Variant variant = new Variant(limits, "resize/argmax.cl", "resize_argmax")
                 .types(parameters.source().type(), DType.U8)
                 .flag("BLEND", blend);

@@ -11,13 +11,15 @@ import io.gatun.internal.plan.Planner;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Plans {@code Ops.resizeArgmax}.
+ * Plans {@code Ops.resizeArgmax}, or with a threshold {@code Ops.resizeThreshold}.
  *
  * @param type the result's
  */
-public record ArgmaxPlanner(ResizePlanner resize, DType type) implements Planner {
+public record ArgmaxPlanner(
+        ResizePlanner resize, DType type, @Nullable Double threshold) implements Planner {
     /** The kernel counts classes in a float. */
     private static final long MAX_CLASSES = 1 << 24;
 
@@ -26,17 +28,23 @@ public record ArgmaxPlanner(ResizePlanner resize, DType type) implements Planner
     /** The resize kernels that add and round exactly as {@code argmax.cl} does. */
     private static final Set<String> SAME_SUMS = Set.of("resize_cpu", "resize_gpu", "resize_blend");
 
+    public ArgmaxPlanner {
+        if (threshold != null && threshold.isNaN()) {
+            throw new IllegalArgumentException("the threshold is NaN; expected a number");
+        }
+    }
+
     @Override
     public String operatorName() {
-        return "resizeArgmax";
+        return threshold == null ? "resizeArgmax" : "resizeThreshold";
     }
 
     @Override
     public Layout result(List<Layout> inputs) {
         Layout logits = inputs.getFirst();
-        Checks.requireType("resizeArgmax's input", logits, Checks.FLOATS);
+        Checks.requireType(operatorName() + "'s input", logits, Checks.FLOATS);
         if (logits.rank() != 3 && logits.rank() != 4) {
-            throw new IllegalArgumentException("resizeArgmax's input is " + logits + "; expected the axes "
+            throw new IllegalArgumentException(operatorName() + "'s input is " + logits + "; expected the axes "
                     + (resize.channelsLast() ? "NHWC or HWC" : "NCHW or CHW"));
         }
         Layout resized = resize.result(inputs);
@@ -47,12 +55,16 @@ public record ArgmaxPlanner(ResizePlanner resize, DType type) implements Planner
                         .filter(axis -> axis != classAxis)
                         .mapToLong(resized::size)
                         .toArray());
-        Checks.requireType("resizeArgmax's output", result, Checks.INTEGERS);
+        Checks.requireType(operatorName() + "'s output", result, Checks.INTEGERS);
         long classes = logits.size(classAxis);
         long most = type == DType.U8 ? MAX_U8_CLASSES : MAX_CLASSES;
+        if (threshold == null ? classes == 1 : classes != 1) {
+            throw new IllegalArgumentException(operatorName() + "'s input is " + logits
+                    + "; a mask comes from one channel by resizeThreshold, and from more by resizeArgmax");
+        }
         if (classes < 1 || classes > most) {
-            throw new IllegalArgumentException("resizeArgmax's input " + logits + " has " + classes
-                    + " classes; expected 1 to " + most + " for a result of " + type);
+            throw new IllegalArgumentException(operatorName() + "'s input " + logits + " has " + classes
+                    + " classes; expected 2 to " + most + " for a result of " + type);
         }
         return result;
     }
@@ -74,6 +86,7 @@ public record ArgmaxPlanner(ResizePlanner resize, DType type) implements Planner
         ArgmaxLaunch.add(
                 new ResizeParameters(
                         sums.source(), KernelTensor.operand(1, out), sums.in(), to, sums.rows(), sums.columns()),
+                threshold == null ? Double.NaN : threshold,
                 limits,
                 plan);
     }

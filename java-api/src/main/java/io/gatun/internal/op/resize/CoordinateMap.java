@@ -24,7 +24,7 @@ final class CoordinateMap {
 
     CoordinateMap(Sampling sampling, ResizeAxis axis, long inputs, long outputs) {
         this.sampling = sampling;
-        this.axis = axis;
+        this.axis = axis.onInputs(inputs);
         this.inputs = inputs;
         this.outputs = outputs;
         // PyTorch ignores a scale factor when it aligns corners.

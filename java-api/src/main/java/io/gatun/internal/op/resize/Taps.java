@@ -1,5 +1,6 @@
 package io.gatun.internal.op.resize;
 
+import io.gatun.internal.geometry.Extent;
 import io.gatun.internal.op.resize.CoordinateMap.Position;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
@@ -14,7 +15,7 @@ public final class Taps {
     static final long MAX_WEIGHTS = 1L << 25;
 
     /** Writes the weights of one output, not yet normalised, into zeros, and returns the first one's input index. */
-    private interface Window {
+    interface Window {
         long fill(int output, double[] weights);
     }
 
@@ -85,18 +86,18 @@ public final class Taps {
     /** Refuses an axis whose table would pass the limits, without building it. */
     static void requireFits(Sampling sampling, ResizeAxis axis, long inputs, long outputs) {
         if (sampling.library().isLikePillow()) {
-            requirePillowFits(sampling, inputs, outputs, outputs);
+            requirePillowFits(sampling, Extent.whole(false, inputs, outputs, 0, outputs), outputs);
         } else {
             requireFits(inputs, outputs, widest(sampling, new CoordinateMap(sampling, axis, inputs, outputs).reach()));
         }
     }
 
     /** The same for {@link #ofPillow}. */
-    public static void requirePillowFits(Sampling sampling, long inputs, long outputs, long count) {
-        requireFits(inputs, count, widest(sampling, sampling.filter().radius * Math.max((double) inputs / outputs, 1)));
+    public static void requirePillowFits(Sampling sampling, Extent extent, long count) {
+        requireFits(extent.source(), count, widest(sampling, sampling.filter().radius * Math.max(extent.step(), 1)));
     }
 
-    private static void requireFits(long inputs, long outputs, double widest) {
+    static void requireFits(long inputs, long outputs, double widest) {
         if (inputs > Integer.MAX_VALUE || outputs * widest > MAX_WEIGHTS) {
             throw new IllegalArgumentException("cannot resize an axis of " + inputs + " to " + outputs + " with "
                     + (long) widest + " weights for each output: the limits on an axis are " + Integer.MAX_VALUE
@@ -115,7 +116,7 @@ public final class Taps {
     /** Returns the table of one axis, for sizes of 1 or more. */
     static Taps of(Sampling sampling, ResizeAxis axis, long inputs, long outputs) {
         if (sampling.library().isLikePillow()) {
-            return ofPillow(sampling, inputs, outputs, 0, outputs);
+            return ofPillow(sampling, Extent.whole(false, inputs, outputs, 0, outputs), 0, outputs);
         }
         CoordinateMap map = new CoordinateMap(sampling, axis, inputs, outputs);
         if (sampling.filter() == Filter.NEAREST) {
@@ -137,21 +138,25 @@ public final class Taps {
         });
     }
 
-    /** Returns Pillow's table for {@code count} of the outputs, beginning at {@code from}. */
-    public static Taps ofPillow(Sampling sampling, long inputs, long outputs, long from, long count) {
-        if (inputs == outputs) {
-            return picking(inputs, count, output -> from + output);
+    /** Returns Pillow's table, or that of PyTorch's nearest-exact, for {@code count} of the outputs, beginning at {@code from}. */
+    public static Taps ofPillow(Sampling sampling, Extent extent, long from, long count) {
+        long inputs = extent.source();
+        if (extent.copies()) {
+            return picking(inputs, count, output -> (long) extent.start() + from + output);
         }
-        double ratio = (double) inputs / outputs;
+        double ratio = extent.step();
+        if (sampling.library() == Sampling.Library.TORCH) {
+            return picking(inputs, count, output -> (long) (extent.start() + (from + output + 0.5f) * (float) ratio));
+        }
         if (sampling.filter() == Filter.NEAREST) {
-            return picking(inputs, count, new RunningSum(ratio, from));
+            return picking(inputs, count, new RunningSum(extent.start(), ratio, from));
         }
         double widening = Math.max(ratio, 1);
         double reach = sampling.filter().radius * widening;
         // No window is padded past the last one's end, so a crop needs no pixel beyond those that it weighs.
-        long needed = Math.min((long) ((from + count - 0.5) * ratio + reach + 0.5), inputs);
+        long needed = Math.min((long) (extent.start() + (from + count - 0.5) * ratio + reach + 0.5), inputs);
         return build(needed, count, widest(sampling, reach), (output, weights) -> {
-            double centre = (from + output + 0.5) * ratio;
+            double centre = extent.start() + (from + output + 0.5) * ratio;
             long start = Math.max((long) (centre - reach + 0.5), 0);
             long end = Math.min((long) (centre + reach + 0.5), inputs);
             for (long j = start; j < end; j++) {
@@ -168,9 +173,9 @@ public final class Taps {
         private double position;
         private long reached;
 
-        RunningSum(double step, long skipped) {
+        RunningSum(double start, double step, long skipped) {
             this.step = step;
-            position = step / 2;
+            position = start + step / 2;
             reached = -skipped;
         }
 
@@ -190,7 +195,7 @@ public final class Taps {
         });
     }
 
-    private static Taps build(long inputs, long outputs, double widest, Window window) {
+    static Taps build(long inputs, long outputs, double widest, Window window) {
         requireFits(inputs, outputs, widest);
         int capacity = (int) Math.min((long) widest, inputs);
         int[] first = new int[(int) outputs];

@@ -86,8 +86,7 @@ public final class Batch implements Slots.Pictures {
             incomplete.clear();
             cuts = fixedShape ? List.of() : recipe.cuts(sizesOf(slotted));
             Layout layout = Layout.dense(
-                    recipe.arrangement().type(),
-                    fixedShape ? recipe.shape(slotted.length) : recipe.of(cuts).shape(1));
+                    recipe.arrangement().type(), fixedShape ? recipe.shape(slotted.length) : recipe.shape(cuts, 1));
             resultBytes = layout.spanBytes();
             if (resultBytes > call.budget() && recipe.recipe().multiple() > 0 && refuseOutliers()) {
                 continue;
@@ -97,7 +96,7 @@ public final class Batch implements Slots.Pictures {
                 starts[slot + 1] = starts[slot]
                         + (fixedShape
                                 ? layout.size(0) / slotted.length
-                                : recipe.of(cuts.subList(slot, slot + 1)).shape(1)[0]);
+                                : recipe.shape(cuts.subList(slot, slot + 1), 1)[0]);
             }
             Slots slots = new Slots(call, recipe, call.allocateInTurn(layout), starts);
             View kept = null;
@@ -125,7 +124,7 @@ public final class Batch implements Slots.Pictures {
             try (Source.Opened<Source.Work> file =
                     Objects.requireNonNull(open(call, sources.get(index), 0, Worker.HOST, true, _ -> () -> 0))) {
                 Size frame = cutsAlone(file.picture()).getFirst().frame();
-                if (frame.height() * frame.width()
+                if (frame.pixels()
                         > Math.max(MAX_FRAME_PIXELS, 2 * file.picture().whole().pixels())) {
                     throw new IOException("the recipe would enlarge its "
                             + file.picture().size() + " pixels to " + frame + "; the limit is " + MAX_FRAME_PIXELS);

@@ -112,7 +112,7 @@ final class DeviceGroups {
     }
 
     private Work workFor(int slot, Picture picture) throws IOException {
-        Slots.Piece piece = Slots.Piece.of(slot, pictures.cutsOf(slot, picture));
+        Slots.Piece piece = slots.piece(slot, picture.size(), pictures.cutsOf(slot, picture));
         return new Work(piece, picture.jobForDevice(piece.read()));
     }
 

@@ -87,7 +87,7 @@ record HostGroups(Slots slots, Slots.Pictures pictures) {
     }
 
     private Work workFor(int slot, Picture picture) throws IOException {
-        Slots.Piece piece = Slots.Piece.of(slot, pictures.cutsOf(slot, picture));
+        Slots.Piece piece = slots.piece(slot, picture.size(), pictures.cutsOf(slot, picture));
         int width = piece.read().width();
         return new Work(piece, width < picture.width() && width > 4 * SPARE ? SPARE : 0);
     }

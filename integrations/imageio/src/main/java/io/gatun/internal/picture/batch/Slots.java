@@ -2,10 +2,10 @@ package io.gatun.internal.picture.batch;
 
 import io.gatun.internal.geometry.Cut;
 import io.gatun.internal.geometry.Rectangle;
+import io.gatun.internal.geometry.Size;
 import io.gatun.internal.memory.Admission.Worker;
 import io.gatun.internal.memory.View;
 import io.gatun.internal.op.elementwise.ConvertPlanner;
-import io.gatun.internal.op.preprocess.CutPlanner;
 import io.gatun.internal.op.preprocess.PartsPlanner;
 import io.gatun.internal.op.preprocess.PreprocessPlanner;
 import io.gatun.internal.picture.Picture;
@@ -24,25 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
 record Slots(LongCall call, PreprocessPlanner recipe, View result, long[] starts) {
-    /** A picture's cuts, and the part of it that they read. */
-    record Piece(int slot, List<Cut> cuts, Rectangle read) {
-        static Piece of(int slot, List<Cut> cuts) {
-            Rectangle read = cuts.getFirst().read();
-            for (Cut cut : cuts) {
-                read = read.union(cut.read());
-            }
-            return new Piece(slot, cuts, read);
-        }
-
-        /** What the launches take. */
-        long workingBytes() {
-            long bytes = 0;
-            for (Cut cut : cuts) {
-                bytes += CutPlanner.workingBytes(cut);
-            }
-            return bytes;
-        }
-    }
+    /** A picture's cuts, and the part of it that they read, and the memory that their launches take. */
+    record Piece(int slot, Size size, List<Cut> cuts, Rectangle read, long workingBytes) {}
 
     /** Where a piece has been decoded to, in bytes. */
     record Decoded(Piece piece, long offset, long rowBytes) {}
@@ -63,6 +46,14 @@ record Slots(LongCall call, PreprocessPlanner recipe, View result, long[] starts
         boolean goesOn();
     }
 
+    Piece piece(int slot, Size size, List<Cut> cuts) {
+        Rectangle read = cuts.getFirst().root().read();
+        for (Cut cut : cuts) {
+            read = read.union(cut.root().read());
+        }
+        return new Piece(slot, size, cuts, read, recipe.workingBytes(cuts));
+    }
+
     int count() {
         return starts.length - 1;
     }
@@ -73,7 +64,12 @@ record Slots(LongCall call, PreprocessPlanner recipe, View result, long[] starts
         List<PartsPlanner.Part> parts = new ArrayList<>();
         for (Decoded each : pieces) {
             parts.add(new PartsPlanner.Part(
-                    each.piece.cuts, each.piece.read, each.offset, each.rowBytes, starts[each.piece.slot] - first));
+                    each.piece.size,
+                    each.piece.cuts,
+                    each.piece.read,
+                    each.offset,
+                    each.rowBytes,
+                    starts[each.piece.slot] - first));
         }
         call.run(new PartsPlanner(recipe, parts), pixels, rows(first, starts[pieces.getLast().piece.slot + 1] - first));
     }

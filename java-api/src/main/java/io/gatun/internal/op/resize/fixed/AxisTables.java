@@ -3,10 +3,13 @@ package io.gatun.internal.op.resize.fixed;
 import io.gatun.internal.geometry.Extent;
 import io.gatun.internal.op.resize.Preset;
 import io.gatun.internal.plan.Argument;
+import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Struct;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The tables of a plan's axes, in one buffer. Axes that are alike share one. */
@@ -35,25 +38,37 @@ final class AxisTables {
     }
 
     private final Preset method;
-    private final boolean cooperative;
-    private final boolean video;
+    private final Limits limits;
+    private final boolean onDevice;
+    private final int alignment;
     private final Map<Extent, Entry> entries = new HashMap<>();
+    private final List<Struct> weighed = new ArrayList<>();
     private long words;
 
-    AxisTables(Preset method, boolean cooperative, boolean video) {
+    AxisTables(Preset method, Limits limits, boolean video, boolean usedOnce) {
         this.method = method;
-        this.cooperative = cooperative;
-        this.video = video;
+        this.limits = limits;
+        onDevice = usedOnce && DeviceTaps.suits(method, limits);
+        // Starting at an even pixel of a video frame keeps each with its sample of colour.
+        alignment = video ? 2 : 1;
     }
 
     Entry of(Extent extent) {
         Entry entry = entries.get(extent);
         if (entry == null) {
-            // Starting at an even pixel of a video frame keeps each with its sample of colour.
-            AxisTaps taps = AxisTaps.of(method, extent, video ? 2 : 1);
-            entry = new Entry(extent, taps.lowest(), taps.inputs(), taps.table(cooperative), words);
+            long length;
+            if (onDevice) {
+                DeviceTaps taps = new DeviceTaps(method, extent, alignment);
+                entry = new Entry(extent, taps.lowest, taps.inputs, AxisTaps.Table.elsewhere(taps.steps), words);
+                weighed.add(taps.struct(words));
+                length = taps.words();
+            } else {
+                AxisTaps taps = AxisTaps.of(method, extent, alignment);
+                entry = new Entry(extent, taps.lowest(), taps.inputs(), taps.table(limits.cooperative()), words);
+                length = entry.table.words().length;
+            }
             entries.put(extent, entry);
-            words += (long) Math.ceilDiv(entry.table.words().length, ALIGNMENT) * ALIGNMENT;
+            words += Math.ceilDiv(length, ALIGNMENT) * ALIGNMENT;
             if (words * Integer.BYTES > MAX_BYTES) {
                 throw new IllegalArgumentException("the weights for " + entries.size() + " different picture sides pass"
                         + " the limit of " + MAX_BYTES + " bytes: use smaller batches");
@@ -62,7 +77,14 @@ final class AxisTables {
         return entry;
     }
 
+    boolean isEmpty() {
+        return entries.isEmpty();
+    }
+
     Argument addTo(Plan.Builder plan) {
+        if (onDevice) {
+            return DeviceTaps.addTo(plan, method, limits, weighed, words);
+        }
         ByteBuffer bytes = Argument.Value.allocate((int) words * Integer.BYTES);
         for (Entry entry : entries.values()) {
             bytes.asIntBuffer().put((int) entry.at, entry.table.words());

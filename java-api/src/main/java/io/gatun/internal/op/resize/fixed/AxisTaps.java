@@ -8,7 +8,12 @@ import io.gatun.internal.op.resize.Sampling;
 public sealed interface AxisTaps permits PillowTaps, OpenCvTaps {
     /** The weights as a kernel reads them, with the fields of {@code Pass} that describe them. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    record Table(int taps, int steps, int digits, int shift, int[] words) {}
+    record Table(int taps, int steps, int digits, int shift, int[] words) {
+        /** For a pass whose words the host does not make. */
+        static Table elsewhere(int steps) {
+            return new Table(4 * steps, steps, 1, 0, new int[0]);
+        }
+    }
 
     /** The first input that is read; the table counts from it. */
     int lowest();
@@ -19,7 +24,7 @@ public sealed interface AxisTaps permits PillowTaps, OpenCvTaps {
     Table table(boolean cooperative);
 
     static boolean supports(Preset method) {
-        return method == Preset.OPENCV_LINEAR || method.library.isLikePillow();
+        return method == Preset.OPENCV_LINEAR || method == Preset.TORCH_NEAREST_EXACT || method.library.isLikePillow();
     }
 
     /** Refuses an axis whose table would pass the limits, without building it. */

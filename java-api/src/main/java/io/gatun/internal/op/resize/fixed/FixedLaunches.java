@@ -1,6 +1,5 @@
 package io.gatun.internal.op.resize.fixed;
 
-import io.gatun.DType;
 import io.gatun.internal.geometry.Cut;
 import io.gatun.internal.geometry.Extent;
 import io.gatun.internal.geometry.Rectangle;
@@ -8,6 +7,7 @@ import io.gatun.internal.op.resize.Preset;
 import io.gatun.internal.op.resize.Sampling;
 import io.gatun.internal.op.resize.fixed.Input.Plane;
 import io.gatun.internal.plan.Argument;
+import io.gatun.internal.plan.KernelTensor;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Range;
@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the jobs of {@code job.cl}, in the order of their operands, and adds the launches that do them all. */
@@ -24,8 +25,17 @@ public final class FixedLaunches {
     /** The tensors that a launch takes as arguments, within the 1024 bytes of parameters that every device allows. */
     public static final int SOURCES = 32;
 
+    /** The sources of jobs that read the plan's operands. */
+    public static final IntFunction<List<Argument>> OPERANDS = new IntFunction<>() {
+        // A lambda would delay the first result, as it links.
+        @Override
+        public List<Argument> apply(int operand) {
+            return List.of(new Argument.Operand(operand));
+        }
+    };
+
     /** Pillow shrinks the height first in a picture more than this many times as tall as wide. */
-    private static final int TALL = 100;
+    public static final int TALL = 100;
 
     /** The jobs that one launch takes. Each batch uses the same scratch memory. */
     private static final class JobBatch {
@@ -47,7 +57,9 @@ public final class FixedLaunches {
     private final boolean turnsTallPictures;
     private final Struct matrix;
     private final Tiling tiling;
+    private final boolean halvesLines;
     private final AxisTables tables;
+    private final Warps warps = new Warps();
     private final List<JobBatch> batches = new ArrayList<>();
 
     /** The batches that take more jobs, whose operands count from {@link #firstOperand}. */
@@ -56,30 +68,32 @@ public final class FixedLaunches {
     private int firstOperand;
     private long scratchElements;
 
-    /** Takes the {@code YuvMatrix} of video frames, or null for pictures. */
-    public FixedLaunches(Preset method, @Nullable Struct video, Limits limits) {
+    /**
+     * How the samples of video frames give colours.
+     *
+     * @param factors of Y, of V in red, of U and V in green, and of U in blue
+     * @param halvesLines whether each sample of U and V serves two lines
+     */
+    public record Video(int black, List<Double> factors, boolean halvesLines) {
+        private static final Video NONE = new Video(0, List.of(0.0, 0.0, 0.0, 0.0, 0.0), true);
+
+        private Struct struct() {
+            Struct matrix = new Struct("YuvMatrix").put("black", black);
+            List<String> names = List.of("luma", "red_v", "green_u", "green_v", "blue_u");
+            for (int i = 0; i < names.size(); i++) {
+                matrix.put(names.get(i), Math.round(factors.get(i) * (1 << 20)));
+            }
+            return matrix.put("line_shift", halvesLines ? 1 : 0);
+        }
+    }
+
+    public FixedLaunches(Preset method, @Nullable Video video, Limits limits, boolean usedOnce) {
         blends = method == Preset.OPENCV_LINEAR;
         turnsTallPictures = method.library == Sampling.Library.PILLOW;
-        matrix = video == null ? yuvMatrix(0, new double[5]) : video;
+        matrix = (video == null ? Video.NONE : video).struct();
+        halvesLines = video == null || video.halvesLines;
         tiling = Tiling.of(limits, video != null);
-        tables = new AxisTables(method, limits.cooperative(), video != null);
-    }
-
-    /** Takes the level of black, and the factors of Y, of V in red, of U and V in green, and of U in blue. */
-    public static Struct yuvMatrix(int black, double[] factors) {
-        Struct matrix = new Struct("YuvMatrix").put("black", black);
-        List<String> names = List.of("luma", "red_v", "green_u", "green_v", "blue_u");
-        for (int i = 0; i < factors.length; i++) {
-            matrix.put(names.get(i), Math.round(factors[i] * (1 << 20)));
-        }
-        return matrix;
-    }
-
-    /** Returns the pixels that a cut's weights reach. */
-    public Rectangle weighed(Cut cut) {
-        AxisTables.Entry rows = tables.of(cut.rows());
-        AxisTables.Entry columns = tables.of(cut.columns());
-        return Rectangle.at(rows.lowest(), columns.lowest(), rows.inputs(), columns.inputs());
+        tables = new AxisTables(method, limits, video != null, usedOnce);
     }
 
     /**
@@ -89,27 +103,73 @@ public final class FixedLaunches {
      */
     public void add(Input in, Target out, Extent rows, Extent columns, int... picks) {
         boolean turned = turnsTallPictures && rows.source() > TALL * columns.source() && rows.resized() < rows.source();
-        Target to = turned ? out.transposed() : out;
-        AxisTables.Entry across = tables.of(turned ? rows : columns);
-        AxisTables.Entry down = tables.of(turned ? columns : rows);
+        AxisTables.Entry lines = tables.of(rows);
+        AxisTables.Entry pixels = tables.of(columns);
+        in.requireHolds(Rectangle.at(lines.lowest(), pixels.lowest(), lines.inputs(), pixels.inputs()));
+        addJob(
+                in,
+                turned ? out.transposed() : out,
+                turned ? lines : pixels,
+                turned ? pixels : lines,
+                turned,
+                false,
+                picks);
+    }
 
+    /**
+     * Adds one job for warps of one picture that differ only in their matrices, and whose frames follow one another.
+     *
+     * @param fill a byte for each channel of {@code in}
+     */
+    public void addWarps(Input in, Target out, List<Cut> cuts, int fill, int... picks) {
+        Cut cut = cuts.getFirst();
+        in.requireHolds(cut.read());
+        int first = warps.add(cut, fill);
+        for (Cut other : cuts.subList(1, cuts.size())) {
+            warps.add(other, fill);
+        }
+        AxisTaps.Table none = AxisTaps.Table.elsewhere(0);
+        addJob(
+                in.repeated(0, cuts.size()),
+                out,
+                new AxisTables.Entry(cut.columns(), 0, cut.read().width(), none, first),
+                new AxisTables.Entry(cut.rows(), 0, cut.read().height(), none, first),
+                false,
+                true,
+                picks);
+    }
+
+    private void addJob(
+            Input in,
+            Target to,
+            AxisTables.Entry across,
+            AxisTables.Entry down,
+            boolean turned,
+            boolean warped,
+            int[] picks) {
         Plane first = turned ? in.planes().getFirst().transposed() : in.planes().getFirst();
         long span = (down.inputs() - 1L) * first.row()
                 + (across.inputs() - 1L) * first.column()
                 + in.channels().reach()
                 + 1;
-        JobBatch batch = batchFor(in, blends ? Tiling.Packing.ANY : tiling.packing(in, first, span));
+        // A GPU that reads words takes each two lines to share their colour.
+        JobBatch batch = batchFor(
+                in,
+                warped
+                        ? Tiling.Packing.WARPED
+                        : blends || !halvesLines ? Tiling.Packing.ANY : tiling.packing(in, first, span));
 
         List<Struct> planes = new ArrayList<>();
         for (Plane stored : in.planes()) {
             Plane plane = turned ? stored.transposed() : stored;
-            long skipped = down.lowest() * plane.row() + across.lowest() * plane.column();
-            planes.add(struct(plane.movedBy(planes.isEmpty() ? skipped : skipped / 2), batch));
+            int lines = planes.isEmpty() || !halvesLines ? down.lowest() : down.lowest() / 2;
+            int pixels = planes.isEmpty() ? across.lowest() : across.lowest() / 2;
+            planes.add(struct(plane.movedBy(lines * plane.row() + pixels * plane.column()), batch));
         }
         long groupsAcross = tiling.groupsAcross(down.inputs(), across.extent());
         long groupsDown = tiling.groupsDown(down.extent(), across.extent());
         long rowStride = tiling.rowStride(across.extent(), in.channels().size());
-        long rowElements = tiling.rows(down.inputs()) * rowStride;
+        long rowElements = warped ? 0 : tiling.rows(down.inputs()) * rowStride;
         batch.jobs.add(new Struct("Job")
                 .put(
                         "passes",
@@ -171,33 +231,48 @@ public final class FixedLaunches {
     }
 
     /**
-     * Adds the launches, whose output is the operand after the inputs.
+     * Adds the launches.
      *
+     * @param operands the pointer and offset of each operand that a job reads
      * @param values the bits for each channel's 256 levels and its margin; a U8 output with no margins needs none
      */
-    public void addTo(Plan.Builder plan, int inputs, DType outputType, int... values) {
+    public void addTo(Plan.Builder plan, IntFunction<List<Argument>> operands, KernelTensor out, int... values) {
         List<Struct> jobs = new ArrayList<>();
         for (JobBatch batch : batches) {
             jobs.addAll(batch.jobs);
         }
+        if (jobs.isEmpty()) {
+            return;
+        }
         Argument jobTable = plan.table(jobs);
-        Argument weights = tables.addTo(plan);
-        List<Argument> output = List.of(
+        Argument weights = tables.isEmpty() ? jobTable : tables.addTo(plan);
+        Argument matrices = warps.isEmpty() ? jobTable : warps.addTo(plan);
+        List<Argument> output = new ArrayList<>(List.of(
                 values.length == 0 ? jobTable : Tables.ints(plan, values.length, i -> values[i]),
-                Argument.Value.ofInt(outputType.byteSize()),
-                new Argument.Operand(inputs));
-        List<Argument> rows = blends ? List.of() : List.of(plan.scratch(scratchElements * tiling.elementBytes()));
+                Argument.Value.ofInt(out.type().byteSize())));
+        output.addAll(out.arguments());
+        List<Argument> rows =
+                blends || tables.isEmpty() ? List.of() : List.of(plan.scratch(scratchElements * tiling.elementBytes()));
         int firstJob = 0;
         for (JobBatch batch : batches) {
             List<Argument> sources = new ArrayList<>();
             for (int source = 0; source < SOURCES; source++) {
-                sources.add(new Argument.Operand(batch.firstOperand + Math.min(source, batch.operands - 1)));
+                sources.addAll(operands.apply(batch.firstOperand + Math.min(source, batch.operands - 1)));
             }
-            List<Argument> work =
-                    List.of(jobTable, Argument.Value.ofInt(firstJob), Argument.Value.ofInt(batch.jobs.size()), weights);
+            boolean warped = batch.packing.equals(Tiling.Packing.WARPED);
+            List<Argument> work = List.of(
+                    jobTable,
+                    Argument.Value.ofInt(firstJob),
+                    Argument.Value.ofInt(batch.jobs.size()),
+                    warped ? matrices : weights);
             firstJob += batch.jobs.size();
-            if (blends) {
-                launch(plan, batch, Tiling.BLEND, batch.downGroups, List.of(sources, work, output));
+            if (warped || blends) {
+                launch(
+                        plan,
+                        batch,
+                        warped ? Tiling.WARP : Tiling.BLEND,
+                        batch.downGroups,
+                        List.of(sources, work, output));
             } else {
                 launch(plan, batch, Tiling.ACROSS, batch.acrossGroups, List.of(sources, work, rows));
                 launch(plan, batch, Tiling.DOWN, batch.downGroups, List.of(rows, work, output));

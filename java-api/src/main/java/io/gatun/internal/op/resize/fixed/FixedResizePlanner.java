@@ -7,6 +7,7 @@ import io.gatun.internal.op.resize.Pictures;
 import io.gatun.internal.op.resize.Pictures.Axis;
 import io.gatun.internal.op.resize.ResizeAxis;
 import io.gatun.internal.op.resize.ResizePlanner;
+import io.gatun.internal.plan.KernelTensor;
 import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
@@ -41,13 +42,13 @@ public record FixedResizePlanner(ResizePlanner resize) implements Planner {
     public void plan(List<Layout> inputs, Layout out, Limits limits, Plan.Builder plan) {
         Pictures from = Pictures.of(inputs.getFirst(), resize.channelsLast());
         Pictures to = Pictures.of(out, resize.channelsLast());
-        FixedLaunches launches = new FixedLaunches(resize.sampling().method(), null, limits);
+        FixedLaunches launches = new FixedLaunches(resize.sampling().method(), null, limits, false);
         long channels = from.channels().size();
         int together = limits.cooperative() || from.channels().stride() == 1 ? TOGETHER : 1;
         addSets(launches, from, to, 0, channels / together, together);
         int rest = (int) (channels % together);
         addSets(launches, from, to, channels - rest, Math.min(rest, 1), rest);
-        launches.addTo(plan, 1, DType.U8);
+        launches.addTo(plan, FixedLaunches.OPERANDS, KernelTensor.operand(1, out));
     }
 
     /** Adds {@code sets} sets of {@code each} channels. A job takes all the pictures, or all the sets if they are more. */
@@ -80,6 +81,6 @@ public record FixedResizePlanner(ResizePlanner resize) implements Planner {
     /** OpenCV keeps a factor that it is given, unless both sides stay as they are. */
     private static Extent whole(boolean vertical, Axis from, Axis to, ResizeAxis asked, boolean copies) {
         double scale = asked.hasScale() && !copies ? asked.scale() : (double) to.size() / from.size();
-        return new Extent(vertical, from.size(), to.size(), scale, 0, to.size());
+        return new Extent(vertical, from.size(), 0, (double) from.size(), to.size(), scale, 0, to.size());
     }
 }

@@ -36,11 +36,12 @@ final class OpenCvTaps implements AxisTaps {
     private void fill(Extent extent, int output) {
         long index = extent.firstVisible() + output;
         long last = extent.source() - 1;
-        float x = (float) ((index + 0.5) * (1 / extent.scale()) - 0.5);
-        long whole = extent.scale() == 1 ? index : (long) Math.floor(x);
+        float x = (float) (extent.start() + (index + 0.5) * (1 / extent.scale()) - 0.5);
+        boolean picks = extent.scale() == 1 && extent.start() == Math.rint(extent.start());
+        long whole = picks ? (long) extent.start() + index : (long) Math.floor(x);
         // Above the first row and below the last, OpenCV still weighs that row twice, which can lose a level.
         boolean beside = !extent.vertical() && (whole < 0 || whole >= last);
-        float part = extent.scale() == 1 || beside ? 0 : x - (float) whole;
+        float part = picks || beside ? 0 : x - (float) whole;
         int near = (int) Math.rint((1 - part) * ONE);
         int far = (int) Math.rint(part * ONE);
         words[output] = (int) Math.clamp(near == 0 ? whole + 1 : whole, 0, last);

@@ -20,7 +20,7 @@ final class PillowTaps implements AxisTaps {
     private final int bits;
 
     PillowTaps(Sampling sampling, Extent extent, int alignment) {
-        taps = Taps.ofPillow(sampling, extent.source(), extent.resized(), extent.firstVisible(), extent.visible());
+        taps = Taps.ofPillow(sampling, extent, extent.firstVisible(), extent.visible());
         int low = Integer.MAX_VALUE;
         int high = 0;
         for (int output = 0; output < taps.outputs(); output++) {
@@ -35,18 +35,18 @@ final class PillowTaps implements AxisTaps {
     static void requireFits(Sampling sampling, Extent extent) {
         boolean weighsAll = sampling.library() == Sampling.Library.TORCHVISION;
         Taps.requirePillowFits(
-                sampling, extent.source(), extent.resized(), weighsAll ? extent.resized() : extent.visible());
+                sampling, extent, weighsAll ? extent.endInside() - extent.firstInside() : extent.visible());
     }
 
     /** Torchvision gives an axis as many fractional bits as keep its largest weight, visible or not, in a short. */
     private static int shortBits(Sampling sampling, Extent extent, Taps visible) {
-        long outputs = extent.resized();
+        long outputs = extent.endInside();
         double top = 0;
         // An enlargement can be huge. No weight of one reaches 2, so the first that reaches 1 decides.
-        for (long from = 0; from < outputs && (top < 1 || outputs <= extent.source()); from += PIECE) {
+        for (long from = extent.firstInside(); from < outputs && (top < 1 || extent.step() >= 1); from += PIECE) {
             Taps piece = extent.visible() == outputs && outputs <= PIECE
                     ? visible
-                    : Taps.ofPillow(sampling, extent.source(), outputs, from, Math.min(PIECE, outputs - from));
+                    : Taps.ofPillow(sampling, extent, from, Math.min(PIECE, outputs - from));
             for (int output = 0; output < piece.outputs(); output++) {
                 for (int tap = 0; tap < piece.width(); tap++) {
                     top = Math.max(top, piece.weight(output, tap));

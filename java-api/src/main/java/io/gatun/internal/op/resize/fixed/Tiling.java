@@ -10,9 +10,15 @@ sealed interface Tiling {
     String ACROSS = "fixed_across";
     String DOWN = "fixed_down";
     String BLEND = "fixed_blend";
+    String WARP = "fixed_warp";
 
     static Tiling of(Limits limits, boolean video) {
         return limits.cooperative() ? new Gpu(limits, video) : new Cpu(limits);
+    }
+
+    /** Returns the file of a kernel, in the shape "cpu" or "gpu". */
+    private static String file(String shape, String kernel) {
+        return "resize/fixed/" + shape + (kernel.equals(BLEND) ? "_blend" : kernel.equals(WARP) ? "_warp" : "") + ".cl";
     }
 
     /** The channels that are summed. Two are too rare to have code of their own. */
@@ -23,6 +29,9 @@ sealed interface Tiling {
     /** What the jobs of one launch have in common: the {@code PIXEL_BYTES} and {@code DEPTH} of {@code gpu_stage.cl}. */
     record Packing(int pixelBytes, long depth) {
         static final Packing ANY = new Packing(0, 4);
+
+        /** Warps take any too, in a launch of their own. */
+        static final Packing WARPED = new Packing(-1, 4);
     }
 
     /** Takes a picture's first plane as it is read, and the bytes that it spans. */
@@ -71,12 +80,11 @@ sealed interface Tiling {
 
         @Override
         public Variant variant(String kernel, Packing packing) {
-            boolean blends = kernel.equals(BLEND);
-            Variant variant = new Variant(limits, blends ? "resize/fixed/gpu_blend.cl" : "resize/fixed/gpu.cl", kernel)
+            Variant variant = new Variant(limits, file("gpu", kernel), kernel)
                     .types(DType.U8, DType.U8)
                     .define("APART", limits.groupSize(APART))
                     .flag("YUV", video && !kernel.equals(DOWN));
-            if (blends) {
+            if (kernel.equals(BLEND) || kernel.equals(WARP)) {
                 return variant;
             }
             long fitting = limits.localBytes() / (packing.depth * (STACK + 1) * elementBytes());
@@ -134,8 +142,7 @@ sealed interface Tiling {
 
         @Override
         public Variant variant(String kernel, Packing packing) {
-            return new Variant(
-                            limits, kernel.equals(BLEND) ? "resize/fixed/cpu_blend.cl" : "resize/fixed/cpu.cl", kernel)
+            return new Variant(limits, file("cpu", kernel), kernel)
                     .types(DType.U8, DType.U8)
                     .define("LINES", LINES)
                     .define("STRIP", STRIP)
