@@ -29,7 +29,7 @@ jobs:
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       # The script installs Debian packages through sudo. The conformance data is not in the repository.
       # The next job takes the emulators' place.
-      - run: .ci/run --without conformance --without rusticl --without aarch64 --without windows
+      - run: .ci/run --without conformance --without processors --without rusticl --without aarch64 --without windows
       - uses: actions/upload-artifact@v7
         with:
           name: bundle

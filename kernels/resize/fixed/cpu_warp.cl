@@ -4,6 +4,7 @@
 #include "resize/fixed/cpu_write.cl"
 #include "resize/fixed/warp.cl"
 
+#define ROWS_AHEAD 4
 #define EACH_OF_EIGHT(each) (each(s0), each(s1), each(s2), each(s3), each(s4), each(s5), each(s6), each(s7))
 
 /* Reads 8 pixels that lie anywhere in a picture of any kind. */
@@ -31,6 +32,11 @@ INLINE void read_twos(global const uchar *line, int8 offsets, int pixel_bytes, i
     two[1] = as_int16(bytes >> (long)(8 * pixel_bytes)).even;
 }
 
+/* Returns how far a place moves in ROWS_AHEAD rows. */
+static inline long rows_on(float step) {
+    return fabs(step) < 16 ? ROWS_AHEAD * step : 0;
+}
+
 /* Makes `count` outputs of row y from `left` on. Returns whether all touch the picture; `touched` says which do. */
 static __attribute__((noinline)) bool warp_row(const Reader *reader, const Warp *shared, int left, int y, int count,
                                                int8 *pixels, int8 *touched) {
@@ -42,17 +48,27 @@ static __attribute__((noinline)) bool warp_row(const Reader *reader, const Warp 
     global const uchar *picture = reader->planes[0];
     int line = packed ? reader->line[0] : 0;
     int pixel = packed ? reader->pixel[0] : 0;
+    /* One loop would wait for each place in turn. */
+    Between places[STRIP / 8][2];
+    for (int i = 0; 8 * i < count; i++) {
+        int8 x = left + min(8 * i + (int8)(0, 1, 2, 3, 4, 5, 6, 7), (int8)(count - 1));
+        locate(&warp, convert_float8(x), y, &places[i][0], &places[i][1]);
+    }
+    /* No CPU foresees a slanting path, so ask for the pixels that a later row will read. */
+    long ahead = rows_on(warp.matrix[4]) * line + rows_on(warp.matrix[1]) * pixel;
     bool whole = true;
     for (int i = 0; 8 * i < count; i++) {
-        Between across;
-        Between down;
-        locate(&warp, convert_float8(left + min(8 * i + (int8)(0, 1, 2, 3, 4, 5, 6, 7), (int8)(count - 1))), y, &across,
-               &down);
+        Between across = places[i][0];
+        Between down = places[i][1];
         int8 four[4];
         touched[i] = -1;
         /* Eight bytes reach into a third pixel. */
         if (packed && all(is_below(across.before, width - 2) & is_below(down.before, height - 1))) {
             int8 offsets = down.before * line + across.before * pixel;
+            PREFETCH(picture + offsets.s0 + ahead);
+            PREFETCH(picture + offsets.s2 + ahead + line);
+            PREFETCH(picture + offsets.s4 + ahead);
+            PREFETCH(picture + offsets.s6 + ahead + line);
             read_twos(picture, offsets, pixel, four);
             read_twos(picture + line, offsets, pixel, four + 2);
         } else {

@@ -39,7 +39,7 @@ INLINE Levels wrapping_sum(Levels a, Levels b) {
 }
 
 INLINE Between between(Reals place, int origin) {
-    place = fmin(fmax(place, (Reals)(-0x1p30f)), (Reals)0x1p30f);
+    place = fabs(place) < 0x1p30f ? place : (Reals)0x1p30f;
     Reals whole = rint(place);
     whole = whole > place ? whole - 1 : whole;
     Levels before = wrapping_sum(FOR_LANES(convert_int)(whole), (Levels)origin);

@@ -17,6 +17,7 @@ import numpy as np
 import open_clip
 import torch
 import transformers
+from huggingface_hub.errors import StrictDataclassError
 from PIL import Image
 
 Config = dict[str, Any]
@@ -139,7 +140,7 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as work:
                 try:
                     count, failures = compare(folder, BATCHES[1:3], pictures, Path(work))
-                except (ValueError, TypeError, AttributeError, OSError):
+                except (ValueError, AttributeError, OSError, StrictDataclassError):
                     continue  # Transformers does not take it.
             refused = len(failures) == count and all("is not supported" in failure for failure in failures)
             matched += [not failures] if count else []

@@ -5,7 +5,6 @@ import io.gatun.internal.geometry.Outline.Kind;
 import io.gatun.internal.geometry.Projection;
 import java.io.Serializable;
 import java.util.Arrays;
-import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,8 +50,8 @@ public final class Region implements Serializable {
         }
     }
 
-    private Region(Kind kind, DoubleStream numbers) {
-        outline = new Outline(kind, numbers.boxed().toList());
+    private Region(Kind kind, double... numbers) {
+        outline = new Outline(kind, numbers);
     }
 
     /**
@@ -65,7 +64,7 @@ public final class Region implements Serializable {
      * @param bottom its bottom edge
      */
     public static Region box(double left, double top, double right, double bottom) {
-        return new Region(Kind.BOX, DoubleStream.of(left, top, right, bottom));
+        return new Region(Kind.BOX, left, top, right, bottom);
     }
 
     /**
@@ -74,8 +73,7 @@ public final class Region implements Serializable {
      * @param matrix 2 by 3, row by row
      */
     public static Region affine(double... matrix) {
-        require(matrix.length == 6, "the matrix has " + matrix.length + " numbers; expected 6");
-        return new Region(Kind.AFFINE, Arrays.stream(matrix));
+        return new Region(Kind.AFFINE, copyOf(matrix, 6, "the matrix"));
     }
 
     /**
@@ -85,8 +83,7 @@ public final class Region implements Serializable {
      * @param corners x and y of those that go to the top left, top right, bottom right and bottom left
      */
     public static Region corners(double... corners) {
-        require(corners.length == 8, "the corners have " + corners.length + " numbers; expected 8");
-        return new Region(Kind.CORNERS, Arrays.stream(corners));
+        return new Region(Kind.CORNERS, copyOf(corners, 8, "the corners"));
     }
 
     /**
@@ -96,27 +93,33 @@ public final class Region implements Serializable {
      * @param template where each should lie in the recipe's frame
      */
     public static Region landmarks(double[] points, double[] template) {
-        require(
-                points.length == template.length && points.length >= 4 && points.length % 2 == 0,
-                "the points have " + points.length + " numbers and the template " + template.length
-                        + "; expected x and y of the same two or more points");
-        return new Region(Kind.LANDMARKS, DoubleStream.concat(Arrays.stream(points), Arrays.stream(template)));
+        if (points.length != template.length || points.length < 4 || points.length % 2 != 0) {
+            throw new IllegalArgumentException("the points have " + points.length + " numbers and the template "
+                    + template.length + "; expected x and y of the same two or more points");
+        }
+        double[] both = Arrays.copyOf(points, 2 * points.length);
+        System.arraycopy(template, 0, both, points.length, template.length);
+        return new Region(Kind.LANDMARKS, both);
     }
 
-    private static void require(boolean holds, String message) {
-        if (!holds) {
-            throw new IllegalArgumentException(message);
+    private static double[] copyOf(double[] numbers, int count, String name) {
+        if (numbers.length != count) {
+            throw new IllegalArgumentException(
+                    "there are " + numbers.length + " numbers for " + name + "; expected " + count);
         }
+        return numbers.clone();
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Region that && outline.equals(that.outline);
+        return other instanceof Region that
+                && outline.kind() == that.outline.kind()
+                && Arrays.equals(outline.numbers(), that.outline.numbers());
     }
 
     @Override
     public int hashCode() {
-        return outline.numbers().hashCode();
+        return Arrays.hashCode(outline.numbers());
     }
 
     @Override

@@ -39,10 +39,12 @@ public final class RegionReport {
     private RegionReport(Context context, Path folder) throws IOException {
         this.context = context;
         frame = Npy.read(context, folder.resolve("frame.npy"));
-        Tensor found = Npy.read(context, folder.resolve("found.npy"));
-        numbers = found.toDoubleArray();
-        each = (int) found.size(2);
-        template = Npy.read(context, folder.resolve("template.npy")).toDoubleArray();
+        try (Tensor found = Npy.read(context, folder.resolve("found.npy"));
+                Tensor places = Npy.read(context, folder.resolve("template.npy"))) {
+            numbers = found.toDoubleArray();
+            each = (int) found.size(2);
+            template = places.toDoubleArray();
+        }
         int side = each == template.length ? 112 : 224;
         recipe = Preprocess.stretch(side, side).mean(0.5, 0.5, 0.5).std(0.5, 0.5, 0.5);
     }
@@ -59,7 +61,9 @@ public final class RegionReport {
                 Path script = scratch.extract(Script.class, "photo_regions.py");
                 Processes.output(List.of(Script.PYTHON, script.toString(), row));
                 RegionReport gatun = new RegionReport(context, script.resolveSibling(""));
-                Npy.write(gatun.call(), script.resolveSibling("result.npy"));
+                try (Tensor first = gatun.call()) {
+                    Npy.write(first, script.resolveSibling("result.npy"));
+                }
                 gatun.millis(3 * SECONDS);
                 double[] own = new double[ROUNDS];
                 double[] peer = new double[ROUNDS];

@@ -1,14 +1,15 @@
 package io.gatun.internal.geometry;
 
 import java.io.Serializable;
-import java.util.List;
+import java.util.Arrays;
 
 /**
  * A region of a picture, as its caller gave it. Its methods throw {@link IllegalArgumentException} if it is degenerate.
  *
  * @param numbers for landmarks, the points and then the template
  */
-public record Outline(Kind kind, List<Double> numbers) implements Serializable {
+@SuppressWarnings("ArrayRecordComponent") // Nothing changes it, and Region compares its contents.
+public record Outline(Kind kind, double[] numbers) implements Serializable {
     public enum Kind {
         BOX,
         AFFINE,
@@ -104,15 +105,8 @@ public record Outline(Kind kind, List<Double> numbers) implements Serializable {
 
     /** Undoes the rotation, scale and shift that take the points nearest to the template, in least squares. */
     private Projection fromTemplate() {
-        int half = numbers.size() / 2;
-        double[] mean = new double[4];
-        for (int i = 0; i < numbers.size(); i++) {
-            // Counted from the first point, equal points have no spread at all.
-            mean[i / half * 2 + i % 2] += 2 * (at(i) - at(i / half * half + i % 2)) / half;
-        }
-        for (int i = 0; i < mean.length; i++) {
-            mean[i] += at(i / 2 * half + i % 2);
-        }
+        int half = numbers.length / 2;
+        double[] mean = {mean(0, half), mean(1, half), mean(half, half), mean(half + 1, half)};
         double cosine = 0;
         double sine = 0;
         double spread = 0;
@@ -127,6 +121,15 @@ public record Outline(Kind kind, List<Double> numbers) implements Serializable {
         }
         return inverse(cosine / spread, -sine / spread, mean[2], sine / spread, cosine / spread, mean[3])
                 .then(Projection.shift(mean[0], mean[1]));
+    }
+
+    /** Of every second number. Counted from the first, equal points have no spread at all. */
+    private double mean(int first, int length) {
+        double sum = 0;
+        for (int i = 0; i < length; i += 2) {
+            sum += at(first + i) - at(first);
+        }
+        return at(first) + 2 * sum / length;
     }
 
     private static Projection inverse(double a, double b, double c, double d, double e, double f) {
@@ -149,7 +152,7 @@ public record Outline(Kind kind, List<Double> numbers) implements Serializable {
     }
 
     private double at(int index) {
-        return numbers.get(index);
+        return numbers[index];
     }
 
     private static Size rounded(double height, double width) {
@@ -165,6 +168,6 @@ public record Outline(Kind kind, List<Double> numbers) implements Serializable {
 
     @Override
     public String toString() {
-        return kind + " " + numbers;
+        return kind + " " + Arrays.toString(numbers);
     }
 }

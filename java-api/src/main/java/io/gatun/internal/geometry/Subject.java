@@ -19,7 +19,7 @@ record Subject(Size size, @Nullable Cut stage, double radius) {
 
     /** A quarter turn clockwise. */
     Subject turned() {
-        Size turned = new Size(size.width(), size.height());
+        Size turned = new Size(/* height= */ size.width(), /* width= */ size.height());
         Projection warp = Projection.affine(0, 1, 0, -1, 0, size.height() - 1.0);
         return new Subject(turned, Cut.warping(size, warp, Spot.filling(turned), stage), radius);
     }

@@ -104,7 +104,8 @@ public record TileRule(Kind kind, int least, int most, double ratio, List<Size> 
     private Size leastWaste(Size picture, Size tile) {
         Comparator<Size> mostShown = Comparator.comparingLong(canvas -> {
             double scale = scale(picture, canvas);
-            return -Math.min((long) (picture.height() * scale) * (long) (picture.width() * scale), picture.pixels());
+            return -Math.min(
+                    ((long) (picture.height() * scale)) * ((long) (picture.width() * scale)), picture.pixels());
         });
         for (Size canvas : canvases) {
             if (Math.min(canvas.height(), canvas.width()) < 1

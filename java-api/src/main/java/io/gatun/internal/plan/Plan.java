@@ -65,7 +65,7 @@ public record Plan(
         /** Returns a struct by value, with numbers of 32 bits if {@code narrow} and otherwise 64. */
         public Argument.Value value(Struct struct, boolean narrow) {
             structs.add(struct);
-            return Argument.Value.of(Struct.bytesOf(struct, narrow));
+            return Argument.Value.of(Struct.bytesOf(List.of(struct), narrow));
         }
 
         /** The structs passed so far, for tests. */

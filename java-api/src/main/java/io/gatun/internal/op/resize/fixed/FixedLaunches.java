@@ -170,7 +170,7 @@ public final class FixedLaunches {
         long groupsDown = tiling.groupsDown(down.extent(), across.extent());
         long rowStride = tiling.rowStride(across.extent(), in.channels().size());
         long rowElements = warped ? 0 : tiling.rows(down.inputs()) * rowStride;
-        batch.jobs.add(new Struct("Job")
+        batch.jobs.add(new Struct("Job", 68)
                 .put(
                         "passes",
                         List.of(across.pass(batch.acrossGroups, groupsAcross), down.pass(batch.downGroups, groupsDown)))
