@@ -25,6 +25,8 @@
     <module>integrations/heif</module>
     <module>integrations/huggingface</module>
     <module>tools/onnx</module>
+    <module>integrations/onnx</module>
+    <module>cli</module>
     <module>conformance</module>
     <module>examples</module>
     <module>benchmarks</module>
@@ -68,6 +70,16 @@
         <groupId>io.gatun</groupId>
         <artifactId>gatun-imageio</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.gatun</groupId>
+        <artifactId>gatun-onnx</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.microsoft.onnxruntime</groupId>
+        <artifactId>onnxruntime</artifactId>
+        <version>1.29.0</version>
       </dependency>
       <dependency>
         <groupId>io.gatun</groupId>

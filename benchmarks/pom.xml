@@ -47,7 +47,10 @@
     <dependency>
       <groupId>com.microsoft.onnxruntime</groupId>
       <artifactId>onnxruntime</artifactId>
-      <version>1.29.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.gatun</groupId>
+      <artifactId>gatun-onnx</artifactId>
     </dependency>
     <dependency>
       <groupId>org.openpnp</groupId>

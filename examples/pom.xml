@@ -11,7 +11,7 @@
 
   <artifactId>gatun-examples</artifactId>
   <name>Gatun examples</name>
-  <description>The demo, the preprocess command and an ONNX Runtime pipeline.</description>
+  <description>The demo, and short programs to copy.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -20,24 +20,8 @@
   <dependencies>
     <dependency>
       <groupId>io.gatun</groupId>
-      <artifactId>gatun</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.gatun</groupId>
-      <artifactId>gatun-imageio</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.gatun</groupId>
-      <artifactId>gatun-heif</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.gatun</groupId>
-      <artifactId>gatun-huggingface</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
+      <artifactId>gatun-cli</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.gatun</groupId>
@@ -46,9 +30,15 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>com.microsoft.onnxruntime</groupId>
-      <artifactId>onnxruntime</artifactId>
-      <version>1.29.0</version>
+      <groupId>ai.djl.huggingface</groupId>
+      <artifactId>tokenizers</artifactId>
+      <version>0.36.0</version>
+    </dependency>
+    <dependency>
+      <!-- Without a logger, the tokenizer's library prints a warning. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
     </dependency>
   </dependencies>
 

@@ -7,7 +7,7 @@
 export ORT_DISABLE_TELEMETRY=1
 
 # What users depend on, for Maven's -pl. -Pspark adds to it.
-library_modules='!tools/onnx,!conformance,!examples,!benchmarks'
+library_modules='!cli,!conformance,!examples,!benchmarks'
 
 maven() {
     local option started status=0
@@ -46,8 +46,8 @@ fingerprint() (
     cd "$root" || exit
     echo "$root"
     shopt -s nullglob
-    local sources=(pom.xml .mvn cmake native kernels bindings java-api integrations/{imageio,heif,huggingface} tools/onnx "$1")
-    local built=({bindings,java-api,integrations/{imageio,heif,huggingface},tools/onnx,"$1"}/target/*.{jar,classpath})
+    local sources=(pom.xml .mvn cmake native kernels bindings java-api integrations/{imageio,heif,huggingface,onnx} tools/onnx cli "$1")
+    local built=({bindings,java-api,integrations/{imageio,heif,huggingface,onnx},tools/onnx,cli,"$1"}/target/*.{jar,classpath})
     { find "${sources[@]}" "${built[@]}" \( -name target -o -path '*/src/test' \) -prune -o -type f -exec cksum {} + || true; } |
         sort | cksum
 )

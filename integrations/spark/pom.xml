@@ -12,7 +12,7 @@
 
   <artifactId>gatun-spark</artifactId>
   <name>Gatun Spark</name>
-  <description>DataFrame transforms: picture files to model input, and embeddings to unit vectors.</description>
+  <description>DataFrame transforms: picture files to model input or vectors, and embeddings to unit vectors.</description>
 
   <properties>
     <!-- What spark-submit would give the driver. -->
@@ -29,6 +29,18 @@
     <dependency>
       <groupId>io.gatun</groupId>
       <artifactId>gatun-imageio</artifactId>
+    </dependency>
+    <dependency>
+      <!-- Only Transforms.embed needs it, and ONNX Runtime is large. -->
+      <groupId>io.gatun</groupId>
+      <artifactId>gatun-onnx</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.gatun</groupId>
+      <artifactId>gatun-onnx-builder</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>

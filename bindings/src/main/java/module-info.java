@@ -12,5 +12,6 @@ module io.gatun.bindings {
     exports io.gatun.bindings.loader to
             io.gatun,
             io.gatun.heif,
-            io.gatun.imageio;
+            io.gatun.imageio,
+            io.gatun.onnx;
 }

@@ -76,6 +76,11 @@ public final class Tensor implements AutoCloseable {
         return view.layout().isDense();
     }
 
+    /** {@return whether this is the caller's own memory, from {@link Context#wrap}, or a view of that} */
+    public boolean isWrapped() {
+        return view.storage.segment != null;
+    }
+
     /**
      * {@return a view of the same elements, in the same row-major order, with another shape}
      *

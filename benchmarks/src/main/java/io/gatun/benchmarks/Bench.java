@@ -13,6 +13,7 @@ import io.gatun.benchmarks.peers.GatunRun;
 import io.gatun.benchmarks.peers.Peer;
 import io.gatun.benchmarks.peers.Script;
 import io.gatun.benchmarks.photo.DecodeReport;
+import io.gatun.benchmarks.photo.ModelReport;
 import io.gatun.benchmarks.photo.PhotoReport;
 import io.gatun.benchmarks.photo.PhotoRow;
 import io.gatun.benchmarks.photo.RegionReport;
@@ -167,7 +168,7 @@ public final class Bench implements Callable<Integer> {
         List<String> reads = DecodeReport.ROWS.stream().filter(wanted).toList();
         List<String> regions = RegionReport.ROWS.stream().filter(wanted).toList();
         List<Row> named = names.stream()
-                .filter(name -> !reads.contains(name) && !regions.contains(name))
+                .filter(name -> !reads.contains(name) && !regions.contains(name) && !name.equals(ModelReport.ROW))
                 .filter(name -> photos.stream().noneMatch(row -> row.label().equals(name)))
                 .map(Row::named)
                 .distinct()
@@ -177,6 +178,9 @@ public final class Bench implements Callable<Integer> {
             table(named);
         } else if (tsv != null) {
             throw new IllegalArgumentException("the photo rows have no share of copy, and are not saved by --tsv");
+        }
+        if (names.contains(ModelReport.ROW)) {
+            ModelReport.print(this::print);
         }
         if (photos.isEmpty() && reads.isEmpty() && regions.isEmpty()) {
             return;

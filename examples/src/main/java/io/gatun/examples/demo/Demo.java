@@ -3,7 +3,7 @@ package io.gatun.examples.demo;
 import io.gatun.Context;
 import io.gatun.GatunException;
 import io.gatun.Tensor;
-import io.gatun.examples.PhotoFiles;
+import io.gatun.cli.PhotoFiles;
 import io.gatun.imageio.Pictures;
 import java.io.IOException;
 import java.io.PrintStream;

@@ -9,13 +9,15 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.gatun.Context;
 import io.gatun.Device;
 import io.gatun.Tensor;
-import io.gatun.examples.Photos;
+import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,22 +31,32 @@ class DemoTest {
 
     @Test
     void drawsASheetForEachReadablePhoto(@TempDir Path photos, @TempDir Path sheets) throws IOException {
-        Photos.writePng(photos.resolve("a/cat.png"), 1, 1);
-        Photos.writePng(photos.resolve("b/cat.png"), 900, 1);
+        for (String folder : List.of("a", "b")) {
+            BufferedImage thin = new BufferedImage(folder.equals("a") ? 1 : 900, 1, BufferedImage.TYPE_INT_RGB);
+            ImageIO.write(
+                    thin,
+                    "png",
+                    Files.createDirectory(photos.resolve(folder))
+                            .resolve("cat.png")
+                            .toFile());
+        }
         Path broken = Files.writeString(photos.resolve("a/broken.jpg"), "not a photo");
         Demo demo = new Demo(CONTEXT, sheets, out);
 
         assertFalse(demo.drawSheets(List.of(photos)));
         assertTrue(output.toString(UTF_8).contains(broken + ": the format is unknown"));
         assertTrue(demo.drawSheets(List.of()));
-        assertEquals(List.of("cat-sheet-2.png", "cat-sheet.png", "test-picture-sheet.png"), Photos.namesIn(sheets));
+        assertEquals(
+                Set.of("cat-sheet-2.png", "cat-sheet.png", "test-picture-sheet.png"),
+                Set.of(sheets.toFile().list()));
     }
 
     @Test
     void onTheBuiltInDeviceOnlyTheEdgesAreLeftOut(@TempDir Path sheets) throws IOException {
         try (Context builtIn = Context.open(Device.builtIn())) {
             assertTrue(new Demo(builtIn, sheets, out).drawSheets(List.of()));
-            assertEquals(List.of("test-picture-sheet.png"), Photos.namesIn(sheets));
+            assertEquals(
+                    List.of("test-picture-sheet.png"), List.of(sheets.toFile().list()));
             assertTrue(output.toString(UTF_8).contains("leave out edge strength"));
             assertTrue(OperatorTable.print(builtIn, OperatorTable.ROW_UNIT, out), () -> output.toString(UTF_8));
         }

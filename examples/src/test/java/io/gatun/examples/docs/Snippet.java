@@ -23,7 +23,7 @@ record Snippet(String page, int firstLine, String given, String code) {
     private static final Pattern SPARK = Pattern.compile("\\.spark\\.");
     private static final String USUAL_IMPORTS = """
             import ai.onnxruntime.*; import io.gatun.*; import io.gatun.imageio.*; import io.gatun.ops.*; \
-            import io.gatun.huggingface.*; import java.awt.image.BufferedImage; import java.lang.foreign.*; import java.nio.*; \
+            import io.gatun.huggingface.*; import io.gatun.onnx.*; import java.awt.image.BufferedImage; import java.lang.foreign.*; import java.nio.*; \
             import java.nio.file.*; import java.util.*; import java.util.concurrent.*;\
             """;
     private static final String AMBIENT =

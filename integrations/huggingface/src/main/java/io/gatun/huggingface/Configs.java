@@ -1,5 +1,6 @@
 package io.gatun.huggingface;
 
+import io.gatun.internal.json.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -1,6 +1,7 @@
 package io.gatun.huggingface;
 
 import io.gatun.huggingface.Sizes.Rule;
+import io.gatun.internal.json.Json;
 import io.gatun.ops.Preprocess;
 import io.gatun.ops.Preprocess.Anchor;
 import io.gatun.ops.Preprocess.Size;

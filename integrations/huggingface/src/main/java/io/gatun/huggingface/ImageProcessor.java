@@ -5,6 +5,7 @@ import io.gatun.DType;
 import io.gatun.Tensor;
 import io.gatun.imageio.PictureDecoder;
 import io.gatun.imageio.PreprocessedBatch;
+import io.gatun.internal.json.Json;
 import io.gatun.ops.Ops;
 import io.gatun.ops.Preprocess;
 import io.gatun.ops.Preprocess.Size;
@@ -142,23 +143,10 @@ public final class ImageProcessor {
                                 + failure.getValue().getMessage(),
                         failure.getValue());
             }
-            return process(batch);
+            return complete(batch.tensor(), batch.sizes());
         } catch (UncheckedIOException interrupted) {
             throw Objects.requireNonNull(interrupted.getCause());
         }
-    }
-
-    /**
-     * {@return the same for a batch that a decoder has made with {@link #flatRecipe}} Closing it closes the batch.
-     *
-     * @param batch of one or more pictures
-     */
-    public ModelInputs process(PreprocessedBatch batch) {
-        if (!Arrays.equals(batch.tensor().shape(), recipe.shape(batch.sizes()))) {
-            throw new IllegalArgumentException(
-                    "the batch is " + batch.tensor() + "; expected one that flatRecipe() made");
-        }
-        return complete(batch.tensor(), batch.sizes());
     }
 
     /**
@@ -243,7 +231,16 @@ public final class ImageProcessor {
         return settings.processor().name() + "ImageProcessor[" + recipe + "]";
     }
 
-    private ModelInputs complete(Tensor flat, List<Size> sizes) {
+    /**
+     * {@return every tensor, from the result of {@link #flatRecipe}} Closing it closes that result.
+     *
+     * @param flat the result, in any type
+     * @param sizes those of its pictures, one or more
+     */
+    public ModelInputs complete(Tensor flat, List<Size> sizes) {
+        if (!Arrays.equals(flat.shape(), recipe.shape(sizes))) {
+            throw new IllegalArgumentException("the batch is " + flat + "; expected one that flatRecipe() made");
+        }
         ModelInputs inputs = new ModelInputs(flat);
         try {
             Extras maker = new Extras(settings, recipe, pillow, flat.context(), sizes);

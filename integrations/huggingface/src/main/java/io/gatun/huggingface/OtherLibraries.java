@@ -1,5 +1,6 @@
 package io.gatun.huggingface;
 
+import io.gatun.internal.json.Json;
 import io.gatun.ops.Preprocess;
 import io.gatun.ops.Preprocess.Anchor;
 import io.gatun.ops.Resize.Method;

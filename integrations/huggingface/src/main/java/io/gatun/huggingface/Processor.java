@@ -1,5 +1,6 @@
 package io.gatun.huggingface;
 
+import io.gatun.internal.json.Json;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

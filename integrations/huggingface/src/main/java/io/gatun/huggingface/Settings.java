@@ -1,5 +1,6 @@
 package io.gatun.huggingface;
 
+import io.gatun.internal.json.Json;
 import io.gatun.ops.Preprocess.Size;
 import java.util.HashMap;
 import java.util.List;

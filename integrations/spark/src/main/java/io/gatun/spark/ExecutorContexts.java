@@ -19,15 +19,21 @@ final class ExecutorContexts {
     private static final Map<String, Device> DEVICES = new ConcurrentHashMap<>();
     private static final Map<Resources, Context> CONTEXTS = new ConcurrentHashMap<>();
 
-    private record Resources(Device device, int cores) {}
+    private record Resources(Device device, int threads) {}
 
     private ExecutorContexts() {}
 
     static Context forTask() {
         Device device = DEVICES.computeIfAbsent(assignedAddress(), ExecutorContexts::deviceAt);
+        return CONTEXTS.computeIfAbsent(new Resources(device, threads()), ExecutorContexts::open);
+    }
+
+    /** The node's other cores are those of other tasks, unless {@code gatun.threads} says otherwise. */
+    static int threads() {
         TaskContext task = TaskContext.get();
-        int cores = task == null ? 1 : (int) Math.ceil(task.cpuAmount().toDouble());
-        return CONTEXTS.computeIfAbsent(new Resources(device, cores), ExecutorContexts::open);
+        return Integer.getInteger(
+                "gatun.threads",
+                task == null ? 1 : (int) Math.ceil(task.cpuAmount().toDouble()));
     }
 
     private static String assignedAddress() {
@@ -65,11 +71,9 @@ final class ExecutorContexts {
         }
     }
 
-    /** The node's other cores are those of other tasks, unless {@code gatun.threads} says otherwise. */
     private static Context open(Resources resources) {
-        int threads = Integer.getInteger("gatun.threads", resources.cores);
-        Context context = Context.open(resources.device, threads);
-        LOG.info("Gatun opened {}; threads for each task: {}", resources.device, threads);
+        Context context = Context.open(resources.device, resources.threads);
+        LOG.info("Gatun opened {}; threads for each task: {}", resources.device, resources.threads);
         return context;
     }
 }

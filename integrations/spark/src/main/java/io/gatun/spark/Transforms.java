@@ -8,6 +8,7 @@ import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RuntimeConfig;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -63,6 +64,32 @@ public final class Transforms {
     }
 
     /**
+     * Turns pictures into unit vectors, with one copy of a model for each executor. An unreadable picture gives a null and a
+     * reason. It needs {@code gatun-onnx}. Where the model's folder leaves the vectors open, state them in the settings {@code
+     * spark.gatun.output} and {@code spark.gatun.pooling}.
+     *
+     * @param rows the DataFrame
+     * @param input its binary column that holds the contents of picture files
+     * @param output a new {@code array<float>} column
+     * @param reason a new string column, which is null unless the picture is unreadable
+     * @param model the model's folder or ONNX file: its path on every executor, or the name that {@code --archives} gives it
+     * @return the DataFrame with the two columns appended
+     */
+    public static Dataset<Row> embed(Dataset<Row> rows, String input, String output, String reason, String model) {
+        int column = pictureColumn(rows, input);
+        StructType schema = append(
+                append(rows.schema(), output, DataTypes.createArrayType(DataTypes.FloatType, false)),
+                reason,
+                DataTypes.StringType);
+        RuntimeConfig settings = rows.sparkSession().conf();
+        VectorBatch.ModelName name = new VectorBatch.ModelName(
+                Objects.requireNonNull(model, "model"),
+                settings.get("spark.gatun.output", ""),
+                settings.get("spark.gatun.pooling", ""));
+        return map(rows, schema, VectorBatch.factory(column, name, maxPixels(rows)));
+    }
+
+    /**
      * Divides each embedding by its Euclidean length. A zero vector gives zeros, and a null element fails the job.
      *
      * @param rows the DataFrame
@@ -88,11 +115,7 @@ public final class Transforms {
             throw new IllegalArgumentException(
                     "picture files are decoded to RGB; expected a recipe without fromBgr() or from(Yuv)");
         }
-        int column = indexOf(rows.schema(), input);
-        DataType type = rows.schema().apply(column).dataType();
-        if (!type.equals(DataTypes.BinaryType)) {
-            throw wrongType(input, type, "binary, with the contents of picture files");
-        }
+        int column = pictureColumn(rows, input);
         StructType schema = append(rows.schema(), output, DataTypes.createArrayType(DataTypes.FloatType, false));
         if (reason != null) {
             schema = append(schema, reason, DataTypes.StringType);
@@ -101,13 +124,27 @@ public final class Transforms {
             DataType sizes = DataTypes.createArrayType(DataTypes.LongType, false);
             schema = append(append(schema, output + "_shape", sizes), output + "_picture_size", sizes);
         }
-        long maxPixels = setting(rows, "spark.gatun.maxPixels", DEFAULT_MAX_PIXELS);
-        // A limit that the decoder refuses fails here, and not in every task.
-        var _ = new PictureDecoder(maxPixels);
+        long maxPixels = maxPixels(rows);
         return map(
                 rows,
                 schema,
                 () -> new PictureBatch(input, column, new PictureDecoder(maxPixels), recipe, reason != null));
+    }
+
+    private static int pictureColumn(Dataset<Row> rows, String input) {
+        int column = indexOf(rows.schema(), input);
+        DataType type = rows.schema().apply(column).dataType();
+        if (!type.equals(DataTypes.BinaryType)) {
+            throw wrongType(input, type, "binary, with the contents of picture files");
+        }
+        return column;
+    }
+
+    private static long maxPixels(Dataset<Row> rows) {
+        long maxPixels = setting(rows, "spark.gatun.maxPixels", DEFAULT_MAX_PIXELS);
+        // A limit that the decoder refuses fails here, and not in every task.
+        var _ = new PictureDecoder(maxPixels);
+        return maxPixels;
     }
 
     private static Dataset<Row> map(Dataset<Row> rows, StructType schema, Batch.Factory batches) {

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.gatun.Device;
+import io.gatun.tools.onnx.TinyModel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,14 +33,20 @@ import org.junit.jupiter.api.io.TempDir;
 class ClusterTest {
     private static final String ABSENT_GPU = "GPU-00000000-0000-0000-0000-000000000000";
     private static final int ROW_OF_DEATH = 22;
+
+    @TempDir
+    static Path model;
+
     private static SparkHome home;
     private static SparkSession spark;
 
     @BeforeAll
     static void start() throws IOException {
         home = new SparkHome();
+        new TinyModel().means("image_embeds").save(model, "");
         spark = Samples.session("local-cluster[2,1,1024]")
                 .config("spark.jars", home.applicationJars())
+                .config("spark.archives", home.pack(model) + "#colours")
                 .config("spark.executorEnv.JAVA_HOME", System.getProperty("java.home"))
                 .config(
                         "spark.executor.extraJavaOptions",
@@ -77,6 +84,12 @@ class ClusterTest {
 
     @Test
     @Order(2)
+    void executorsEmbedWithAModelThatWasSentToThem() throws IOException {
+        Samples.assertEmbedsAsOneMachine(spark, "colours", model);
+    }
+
+    @Test
+    @Order(3)
     void losingAnExecutorMidJobChangesNothing(@TempDir Path folder) throws Exception {
         Path victimFile = folder.resolve("victim");
         Dataset<Row> rows = Samples.transformed(spark).filter(stallOnce(victimFile.toString()));

@@ -13,6 +13,7 @@ import io.gatun.imageio.PictureDecoder;
 import io.gatun.ops.Ops;
 import io.gatun.ops.Preprocess;
 import io.gatun.ops.SizeRule;
+import io.gatun.tools.onnx.TinyModel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,6 +55,27 @@ class LocalTest {
     }
 
     @Test
+    void embedsWithOneModelForAllTasks(@TempDir Path model) throws IOException {
+        new TinyModel().means("image_embeds").tokens("tokens").save(model, "");
+        Samples.assertEmbedsAsOneMachine(spark, model.toString(), model);
+
+        SparkSession stated = spark.newSession();
+        stated.conf().set("spark.gatun.output", "tokens");
+        stated.conf().set("spark.gatun.pooling", "token_mean");
+        Samples.assertEmbedsAsOneMachine(stated, model.toString(), model);
+
+        Files.delete(model.resolve("model.onnx"));
+        Dataset<Row> rows = Samples.transformed(spark).select("content");
+        assertEquals(
+                3,
+                Samples.floats(
+                                Transforms.embed(rows, "content", "v", "reason", model.toString())
+                                        .first(),
+                                "v")
+                        .length);
+    }
+
+    @Test
     void readsAFolderOfFilesAndWritesParquet(@TempDir Path folder) throws IOException {
         Random random = new Random(Samples.SEED);
         Files.write(folder.resolve("a.png"), Samples.picture(random, "png", 10, 10));
@@ -72,7 +94,7 @@ class LocalTest {
         assertEquals(18, Samples.floats(rows.get(0), "pixels").length);
         assertEquals(
                 "declares 11 x 10 = 110 pixels; the limit is 100", rows.get(1).getAs("reason"));
-        assertTrue(rows.get(2).<String>getAs("reason").startsWith("the format is unknown"));
+        assertTrue(rows.get(2).<String>getAs("reason").startsWith("the format is HTML"));
     }
 
     @Test

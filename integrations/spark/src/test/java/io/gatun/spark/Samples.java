@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import io.gatun.Context;
 import io.gatun.Tensor;
 import io.gatun.imageio.PictureDecoder;
+import io.gatun.onnx.ImageModel;
+import io.gatun.onnx.Photos;
 import io.gatun.ops.Normalize;
 import io.gatun.ops.Ops;
 import io.gatun.ops.Preprocess;
@@ -14,6 +16,7 @@ import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -49,11 +52,14 @@ final class Samples {
                 .config("spark.gatun.batchBytes", 4 << 20);
     }
 
-    static Dataset<Row> transformed(SparkSession spark) {
-        Dataset<Row> rows = spark.createDataFrame(
+    private static Dataset<Row> table(SparkSession spark) {
+        return spark.createDataFrame(
                 JavaSparkContext.fromSparkContext(spark.sparkContext()).parallelize(ROWS, PARTITIONS),
                 StructType.fromDDL("id int, content binary, embedding array<float>"));
-        rows = Transforms.preprocess(rows, "content", "pixels", "reason", Preprocess.clip());
+    }
+
+    static Dataset<Row> transformed(SparkSession spark) {
+        Dataset<Row> rows = Transforms.preprocess(table(spark), "content", "pixels", "reason", Preprocess.clip());
         return Transforms.normalize(rows, "embedding", "unit");
     }
 
@@ -66,6 +72,30 @@ final class Samples {
                 assertEquals(id, row.<Integer>getAs("id"), where);
                 assertPicture(context, ROWS.get(id).getAs(1), row, where);
                 assertEmbedding(context, ROWS.get(id).getAs(2), row, where);
+            }
+        }
+    }
+
+    /** Embeds the rows with a model of mean colours, and compares them with one machine's. */
+    static void assertEmbedsAsOneMachine(SparkSession spark, String modelName, Path model) throws IOException {
+        List<Row> actual = Transforms.embed(table(spark), "content", "vector", "reason", modelName)
+                .collectAsList();
+        assertEquals(COUNT, actual.size());
+        try (Context context = Context.open();
+                ImageModel alone = ImageModel.load(context, model)) {
+            for (int id = 0; id < COUNT; id++) {
+                byte[] contents = ROWS.get(id).getAs(1);
+                float[] vector = null;
+                String reason = null;
+                try {
+                    vector = contents == null
+                            ? null
+                            : alone.embed(Photos.ofBytes(List.of(contents))).toFloatArray();
+                } catch (IOException e) {
+                    reason = e.getCause().getMessage();
+                }
+                assertArrayEquals(vector, floats(actual.get(id), "vector"), 1e-6f, "row " + id);
+                assertEquals(reason, actual.get(id).getAs("reason"), "row " + id);
             }
         }
     }

@@ -62,7 +62,7 @@ final class SparkHome {
         return logs;
     }
 
-    private String pack(Path classes) {
+    String pack(Path classes) {
         String jar =
                 folder.resolve("classes-" + applicationJars.size() + ".jar").toString();
         ToolProvider tool = ToolProvider.findFirst("jar").orElseThrow();

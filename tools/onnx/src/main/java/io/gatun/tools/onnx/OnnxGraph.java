@@ -14,15 +14,19 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** Builds an ONNX model with one output. Each method that adds a value returns the value's name. */
+/** Builds an ONNX model. Each method that adds a value returns the value's name. */
 public final class OnnxGraph {
     /** The size of an axis that each run may choose. */
     public static final long ANY = -1;
+
+    /** The same, for axes that share one name and so claim one size. */
+    public static final long BATCH = -2;
 
     private static final int IR_VERSION = 9;
     private static final int OPSET = 19;
 
     private final GraphProto.Builder graph = GraphProto.newBuilder().setName("graph");
+    private final ModelProto.Builder model = ModelProto.newBuilder().setIrVersion(IR_VERSION);
     private int values;
 
     public String input(String name, DataType type, long... shape) {
@@ -61,10 +65,21 @@ public final class OnnxGraph {
         return tensor.getName();
     }
 
+    public void output(String name, DataType type, long... shape) {
+        declare(graph.addOutputBuilder().setName(name), type, shape);
+    }
+
+    public void metadata(String key, String value) {
+        model.addMetadataPropsBuilder().setKey(key).setValue(value);
+    }
+
     public byte[] model(String output, DataType type, long... shape) {
-        declare(graph.addOutputBuilder().setName(output), type, shape);
-        ModelProto.Builder model = ModelProto.newBuilder().setIrVersion(IR_VERSION);
-        model.addOpsetImportBuilder().setVersion(OPSET);
+        output(output, type, shape);
+        return model();
+    }
+
+    public byte[] model() {
+        model.clearOpsetImport().addOpsetImportBuilder().setVersion(OPSET);
         return model.setGraph(graph).build().toByteArray();
     }
 
@@ -91,6 +106,8 @@ public final class OnnxGraph {
         for (long size : shape) {
             if (size == ANY) {
                 tensor.getShapeBuilder().addDimBuilder();
+            } else if (size == BATCH) {
+                tensor.getShapeBuilder().addDimBuilder().setDimParam("batch");
             } else {
                 tensor.getShapeBuilder().addDimBuilder().setDimValue(size);
             }

@@ -1,0 +1,5 @@
+/** Reads models' configs. */
+@NullMarked
+package io.gatun.internal.json;
+
+import org.jspecify.annotations.NullMarked;
