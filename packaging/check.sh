@@ -56,7 +56,7 @@ check_platforms() {
 
 check_same_release() {
     local jar
-    for jar in "$second"/{bindings,java-api,integrations/{imageio,heif,huggingface}}/target/release/*.jar; do
+    for jar in "$second"/{bindings,java-api,integrations/{imageio,heif,huggingface,onnx}}/target/release/*.jar; do
         cmp "$jar" "$root/${jar#"$second"/}" || die "The release is not reproducible."
         say "${jar##*/} has the same bytes."
     done
@@ -71,7 +71,8 @@ check_jars() {
     expect "What gatun-imageio exports" "$(exports gatun-imageio)" "io.gatun.imageio"
     expect "What gatun-heif exports" "$(exports gatun-heif)" ""
     expect "What gatun-huggingface exports" "$(exports gatun-huggingface)" "io.gatun.huggingface"
-    for artifact in gatun gatun-bindings gatun-imageio gatun-huggingface; do
+    expect "What gatun-onnx exports" "$(exports gatun-onnx)" "io.gatun.onnx"
+    for artifact in gatun gatun-bindings gatun-imageio gatun-huggingface gatun-onnx; do
         entries "$(jar_of $artifact -sources)" | grep -x module-info.java >/dev/null || die "$artifact has no sources."
         entries "$(jar_of $artifact -javadoc)" | grep -x index.html >/dev/null || die "$artifact has no Javadoc."
     done

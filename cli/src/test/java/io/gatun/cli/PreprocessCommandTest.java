@@ -96,7 +96,8 @@ class PreprocessCommandTest {
         assertEquals(2, run("--recipe", config("Gemma3", "\"do_pan_and_scan\": true"), "--out", out, wide));
         assertEquals(2, run("--recipe=clip", "--backend=pil", "--out", out, wide));
         assertEquals(1, run("--recipe", config("DPT", "\"keep_aspect_ratio\": true"), "--out", out, wide, tall));
-        for (String cause : List.of("do_pan_and_scan is true", "--backend is for a config", "make no batch")) {
+        for (String cause :
+                List.of("pan_and_scan_min_crop_size is null", "--backend is for a config", "make no batch")) {
             assertTrue(err.toString().contains(cause), err::toString);
         }
         assertEquals(List.of(), TestPhotos.namesIn(results));

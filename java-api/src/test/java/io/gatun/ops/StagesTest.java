@@ -107,7 +107,7 @@ class StagesTest {
 
     static void checkFloats(Context context, DType type, long seed) {
         Random random = new Random(seed * 7919);
-        FloatFilter filter = FloatFilter.values()[(int) seed % 4];
+        FloatFilter filter = List.of(FloatFilter.values()).get((int) seed % 4);
         int channels = seed % 5 == 4 ? 1 : 3;
         Preprocess recipe = Preprocess.of(SizeRule.fixed(12, 20))
                 .frame(14, 18)

@@ -9,7 +9,6 @@ import io.gatun.benchmarks.measure.Processes;
 import io.gatun.benchmarks.measure.Samples;
 import io.gatun.benchmarks.measure.Scratch;
 import io.gatun.benchmarks.peers.Script;
-import io.gatun.onnx.Choices;
 import io.gatun.onnx.ImageModel;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,9 +46,7 @@ public final class ModelReport {
                             photos.stream().map(Path::toString))
                     .toList();
             double[][] millis = new double[3][ROUNDS];
-            // ONNX Runtime's own count ignores taskset.
-            Choices equalCores = new Choices().session(options -> options.setIntraOpNumThreads(cores));
-            try (ImageModel model = ImageModel.load(context, folder.file(""), equalCores);
+            try (ImageModel model = ImageModel.load(context, folder.file(""));
                     Tensor first = model.embed(photos)) {
                 Npy.write(first, folder.file("result.npy"));
                 for (int round = 0; round < ROUNDS; round++) {

@@ -21,9 +21,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -39,18 +39,18 @@ class CostlyFilesTest {
     void eachIsReadOrRefusedAlone(@TempDir Path folder) throws Exception {
         byte[] dot = encode(noise(1, 1), "png");
         byte[] xmp = pngChunk("zTXt", join(text("XML:com.adobe.xmp\0\0"), deflate(new byte[1 << 20])));
-        Map<byte[], String> outcomes = new LinkedHashMap<>();
-        outcomes.put(encode(noise(1, 29_000), "png"), READ);
-        outcomes.put(encode(noise(250_000, 1), "png"), "the recipe cannot take its size");
-        outcomes.put(blackPng(20_000_000), "the limit on a side is 250000");
-        outcomes.put(insert(dot, 33, repeat(pngChunk("IDAT", new byte[0]), 3_000_000)), READ);
-        outcomes.put(insert(dot, 33, repeat(xmp, 16)), READ);
-        outcomes.put(insert(dot, 33, repeat(xmp, 300)), "the limit of 16 text chunks");
-        outcomes.put(arithmetic(7000, 4, 1), "7000 x 7000 pixels in only");
-        outcomes.put(arithmetic(4000, 1, 883), "the limit of 100 scans");
-        outcomes.put(tilesOfOneJpeg(), "far more pixels");
+        List<Map.Entry<byte[], String>> outcomes = new ArrayList<>();
+        outcomes.add(Map.entry(encode(noise(1, 29_000), "png"), READ));
+        outcomes.add(Map.entry(encode(noise(250_000, 1), "png"), "the recipe cannot take its size"));
+        outcomes.add(Map.entry(blackPng(20_000_000), "the limit on a side is 250000"));
+        outcomes.add(Map.entry(insert(dot, 33, repeat(pngChunk("IDAT", new byte[0]), 3_000_000)), READ));
+        outcomes.add(Map.entry(insert(dot, 33, repeat(xmp, 16)), READ));
+        outcomes.add(Map.entry(insert(dot, 33, repeat(xmp, 300)), "the limit of 16 text chunks"));
+        outcomes.add(Map.entry(arithmetic(7000, 4, 1), "7000 x 7000 pixels in only"));
+        outcomes.add(Map.entry(arithmetic(4000, 1, 883), "the limit of 100 scans"));
+        outcomes.add(Map.entry(tilesOfOneJpeg(), "far more pixels"));
         Files.write(folder.resolve("good"), sample("jpeg", 24, 20));
-        List<byte[]> files = List.copyOf(outcomes.keySet());
+        List<byte[]> files = outcomes.stream().map(Map.Entry::getKey).toList();
         for (int i = 0; i < files.size(); i++) {
             Files.write(folder.resolve("costly" + i), files.get(i));
         }
@@ -59,7 +59,7 @@ class CostlyFilesTest {
                 .toList();
         assertEquals(files.size(), lines.size(), lines.toString());
         for (int i = 0; i < files.size(); i++) {
-            assertTrue(lines.get(i).contains(outcomes.get(files.get(i))), lines.get(i));
+            assertTrue(lines.get(i).contains(outcomes.get(i).getValue()), lines.get(i));
         }
     }
 

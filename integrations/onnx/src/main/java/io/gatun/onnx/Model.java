@@ -97,6 +97,8 @@ public final class Model implements AutoCloseable {
             session = new OrtSession.SessionOptions();
             // Threads that spin on after a run would take the cores that decode the next photos.
             session.addConfigEntry("session.force_spinning_stop", "1");
+            // Its own count is the machine's, whatever a container or taskset allows.
+            session.setIntraOpNumThreads(Runtime.getRuntime().availableProcessors());
             options.configure(session);
             Model model = new Model(context, file, session);
             session = null;

@@ -202,7 +202,7 @@ class ModelTest {
                 victim.close();
                 return;
             } catch (IllegalStateException inUse) {
-                Thread.yield();
+                Thread.onSpinWait();
             }
         }
     }

@@ -26,7 +26,8 @@ public record Backdrop(int colour, boolean forgiving) {
         }
         int shown = 0;
         for (int shift = 0; shift < 24; shift += 8) {
-            shown |= ((front >> shift & 255) * (255 - clear) + (colour >> shift & 255) * clear + 127) / 255 << shift;
+            shown |= ((((front >> shift) & 255) * (255 - clear) + ((colour >> shift) & 255) * clear + 127) / 255)
+                    << shift;
         }
         return shown;
     }
