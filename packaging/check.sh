@@ -92,37 +92,35 @@ run_app() {
     say "The project runs $1."
 }
 
-# Makes a program of the README's first block of Java, and gives it the photo that it reads.
-readme_example() {
-    local block
-    block=$(awk '/^```/ && inside { exit } inside { print } /^```java/ { inside = 1 }' "$root/README.md")
-    [[ $block == *Preprocess.* ]] || die "The README's first example preprocesses nothing."
+# Makes one program of the README's blocks of Java, and gives it the photo and the model that they read.
+readme_examples() {
     cat <<END
-package com.example.app;
-import io.gatun.*; import io.gatun.huggingface.*; import io.gatun.imageio.*; import io.gatun.ops.*;
-import java.awt.image.BufferedImage; import java.nio.*; import java.nio.file.*; import java.util.*;
-$(grep '^import ' <<<"$block")
+import io.gatun.*; import io.gatun.onnx.*; import io.gatun.ops.*;
+import java.awt.image.BufferedImage; import java.lang.foreign.*; import java.nio.file.*; import java.util.*;
 class Readme {
     public static void main(String[] arguments) throws Exception {
         javax.imageio.ImageIO.write(new BufferedImage(640, 480, BufferedImage.TYPE_INT_RGB), "jpeg", new java.io.File("cat.jpg"));
-$(grep -v '^import ' <<<"$block")
+        new io.gatun.tools.onnx.TinyModel().means("logits").save(Path.of("model"), "{\"id2label\": {\"0\": \"cat\"}}");
+$(awk '/^```/ { inside = /java/; next } inside' "$root/README.md")
     }
 }
 END
 }
 
 check_without_opencl() {
-    local java=("$root/tools/without-opencl.sh" "$JAVA_HOME/bin/java" --enable-native-access=ALL-UNNAMED --class-path "$app_jars/*")
-    local errors
-    errors=$("${java[@]}" com.example.app.Readme 2>&1 >/dev/null) || die "The README's first example failed: $errors"
-    expect "The standard error of the README's first example" "$errors" ""
-    expect "The output without OpenCL" "$("${java[@]}" $main 2>&1)" "$app_output"
-    say "The project and the README's first example run without OpenCL, with a read-only home folder."
+    local java=("$root/tools/without-opencl.sh" "$JAVA_HOME/bin/java" --enable-native-access=ALL-UNNAMED --class-path)
+    local output others
+    others=$(find repository -name 'onnxruntime-*.jar' -o -name 'tribuo-util-onnx-*.jar' -o -name 'protobuf-java-3*.jar' | paste -sd:)
+    readme_examples >Readme.java
+    output=$("${java[@]}" "$app_jars/*:$(jar_of gatun-onnx):$(jar_of gatun-onnx-builder):$others" Readme.java 2>&1) ||
+        die "The README's examples failed: $output"
+    expect "The output of the README's examples" "$(cut -c1-26 <<<"$output")" $'[[Label[index=0, name=cat,\n0.6'
+    expect "The output without OpenCL" "$("${java[@]}" "$app_jars/*" $main 2>&1)" "$app_output"
+    say "The project and the README's examples run without OpenCL, with a read-only home folder."
 }
 
 check_consumer() {
     cp -r "$root/packaging/consumer" app
-    readme_example >app/src/main/java/com/example/app/Readme.java
     mvn --batch-mode "${options[@]}" --file app package -Dgatun.version="$version"
     run_app "on the class path" --enable-native-access=ALL-UNNAMED --class-path "$app_jars/*" $main
     run_app "on the module path" --enable-native-access=io.gatun,io.gatun.bindings \

@@ -14,7 +14,7 @@
         PACK x = row_values;                                                                                           \
         squares[i] = fma(x, x, squares[i]);                                                                            \
         EACH_QUERY(q) {                                                                                                \
-            dots[q][i] = fma(x, query_values, dots[q][i]);                                                             \
+            dots[q][i] = ADD_TERM(dots[q][i], x, query_values);                                                        \
         }                                                                                                              \
     }
 
@@ -44,11 +44,8 @@ INLINE void score_rows(global const IN *const *rows, global const f32 *query, in
 }
 
 KERNEL search_cpu(SEARCH_PARAMETERS) {
-    long batches = (g.queries + g.batch - 1) / g.batch;
-    long list = get_group_id(0) / batches;
-    long first_query = get_group_id(0) % batches * g.batch;
-    long end_query = min(first_query + g.batch, g.queries);
-    for (long query = first_query; query < end_query; query++) {
+    long list = get_group_id(0);
+    for (long query = 0; query < g.queries; query++) {
         for (long rank = 0; rank < g.k; rank++) {
             lists[(query * g.lists + list) * g.k + rank] = 0;
         }
@@ -61,9 +58,9 @@ KERNEL search_cpu(SEARCH_PARAMETERS) {
         EACH_ROW(i) {
             rows[i] = corpus + corpus_offset + min(top + i * stretch, end - 1) * g.row_stride;
         }
-        for (long query = first_query; query < end_query; query += QUERIES_AT_ONCE) {
+        for (long query = 0; query < g.queries; query += QUERIES_AT_ONCE) {
             real scores[QUERIES_AT_ONCE][ROWS_AT_ONCE];
-            int count = query + 1 < end_query ? QUERIES_AT_ONCE : 1;
+            int count = query + 1 < g.queries ? QUERIES_AT_ONCE : 1;
             if (count == 1) {
                 score_rows(rows, queries + query * g.width, 1, g.width, &axis, scores);
             } else {

@@ -14,8 +14,14 @@
 
 DEFINE_RANKING(global)
 
-#define ADD_LANE(lane) sum = fma(a.s##lane, b.s##lane, sum);
-INLINE real add_products(real sum, PACK a, PACK b) {
+#define ADD_SQUARE(lane) sum = fma(a.s##lane, a.s##lane, sum);
+INLINE real add_squares(real sum, PACK a) {
+    EACH_LANE(ADD_SQUARE)
+    return sum;
+}
+
+#define ADD_LANE(lane) sum = ADD_TERM(sum, a.s##lane, b.s##lane);
+INLINE real add_terms(real sum, PACK a, PACK b) {
     EACH_LANE(ADD_LANE)
     return sum;
 }
@@ -40,14 +46,14 @@ INLINE void sum_tile(global const IN *corpus, global const f32 *queries, int las
 #pragma unroll
         for (int i = 0; i < ROWS_AT_ONCE; i++) {
             x[i] = row_pack(rows[i], axis, pack);
-            sums[i][BATCH] = add_products(sums[i][BATCH], x[i], x[i]);
+            sums[i][BATCH] = add_squares(sums[i][BATCH], x[i]);
         }
 #pragma unroll
         for (int q = 0; q < BATCH; q++) {
             PACK query = query_pack(queries + min(q, last_query) * (int)g->width, axis, pack);
 #pragma unroll
             for (int i = 0; i < ROWS_AT_ONCE; i++) {
-                sums[i][q] = add_products(sums[i][q], x[i], query);
+                sums[i][q] = add_terms(sums[i][q], x[i], query);
             }
         }
     }

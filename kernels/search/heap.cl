@@ -1,4 +1,4 @@
-/* A CPU keeps the best k keys as a heap, with the worst of them first. */
+/* One work-item keeps the best k keys as a heap, with the worst of them first. */
 #pragma once
 
 #include "search/keys.cl"

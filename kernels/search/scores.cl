@@ -1,5 +1,5 @@
-/* The score of a row for a query: their dot product, which for COSINE is divided by the row's length. The queries are
- * dense f32, and for COSINE already have length 1.
+/* The score of a row for a query: their dot product, which for COSINE is divided by the row's length; or for
+ * EUCLIDEAN the negative of their distance. The queries are dense f32, and for COSINE already have length 1.
  *
  * As in a reduction, a plain pass comes first, and only a row whose sums left the safe range is summed again. Every row
  * is summed in the same order, so equal rows get equal scores. */
@@ -24,6 +24,13 @@ typedef struct {
         global const uchar *restrict mask, long mask_offset, global Key *lists, SearchGeometry g, PackedAxis axis
 
 DEFINE_READ(query, f32)
+
+/* A distance is summed from differences, as one from lengths and a dot product would lose its digits. */
+#define ADD_TERM(sum, x, y) (EUCLIDEAN ? fma((x) - (y), (x) - (y), sum) : fma(x, y, sum))
+
+INLINE bool is_safe(real square) {
+    return square >= SAFE_SUM && square <= REAL_MAX;
+}
 
 /* Lanes past the end of a row are zeros. */
 INLINE PACK row_pack(global const IN *row, const PackedAxis *axis, int pack) {
@@ -51,6 +58,8 @@ static inline real rescaled_score(global const IN *row, global const f32 *query,
         if (COSINE) {
             dots = fma(x * scale, y, dots);
             squares = fma(x * scale, x * scale, squares);
+        } else if (EUCLIDEAN) {
+            squares = fma((x - y) * scale, (x - y) * scale, squares);
         } else {
             /* A tiny value must not vanish beside an infinite one, which would make NaN. */
             dots += (isfinite(x) & isfinite(y)) ? (x * scale) * (y * scale) : x * y;
@@ -58,15 +67,19 @@ static inline real rescaled_score(global const IN *row, global const f32 *query,
     }
     real dot = add_lanes(dots);
     real square = add_lanes(squares);
+    if (EUCLIDEAN) {
+        return -sqrt(square) * (scale > 1 ? SCALE_DOWN : SCALE_UP);
+    }
     return !COSINE ? dot * SCALE_UP * SCALE_UP : square == 0 ? dot : cosine_of(dot, square);
 }
 
-/* Takes the plain pass's sums of products and of squares. */
-INLINE real score_of(real dot, real square, global const IN *row, global const f32 *query, const PackedAxis *axis) {
-    if (COSINE ? square >= SAFE_SUM && square <= REAL_MAX : isfinite(dot)) {
-        return COSINE ? cosine_of(dot, square) : dot;
+/* Takes the plain pass's sum of terms, and that of the row's squares. */
+INLINE real score_of(real sum, real square, global const IN *row, global const f32 *query, const PackedAxis *axis) {
+    if (COSINE ? is_safe(square) : EUCLIDEAN ? is_safe(sum) : isfinite(sum)) {
+        return COSINE ? cosine_of(sum, square) : EUCLIDEAN ? -sqrt(sum) : sum;
     }
-    return rescaled_score(row, query, axis, COSINE && square < SAFE_SUM ? SCALE_UP : SCALE_DOWN);
+    bool tiny = COSINE ? square < SAFE_SUM : EUCLIDEAN && sum < SAFE_SUM;
+    return rescaled_score(row, query, axis, tiny ? SCALE_UP : SCALE_DOWN);
 }
 
 INLINE bool is_allowed(global const uchar *mask, long mask_offset, const SearchGeometry *g, long row) {

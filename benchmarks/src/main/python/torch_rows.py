@@ -128,6 +128,8 @@ ROWS: dict[str, Callable[..., Tensor]] = {
     "search": search,
     "search-f16": search,
     "search-8": search,
+    "search-64": search,
+    "search-256": search,
     "resize-argmax": lambda x: interpolate(x, size=(1080, 1920), mode="bilinear").argmax(1),
     "latency": lambda x: normalize(x, dim=-1),
 }
@@ -147,7 +149,8 @@ def make_inputs(row: str, shape: list[int]) -> list:
         return [x, uniform(1, shape[1], 1, 1)]
     if row == "pool":
         return [x, torch.ones(shape[:2], dtype=torch.int64, device="cuda")]
-    inputs = [x, uniform(8 if row == "search-8" else 1, shape[1])] if row.startswith("search") else [x]
+    queries = row.removeprefix("search-")
+    inputs = [x, uniform(int(queries) if queries.isdigit() else 1, shape[1])] if row.startswith("search") else [x]
     return [each.half() if row.endswith("f16") else each for each in inputs]
 
 

@@ -84,7 +84,8 @@ final class Operators {
 
     private static Tensor search(List<Tensor> inputs, Params params) {
         int k = params.integers("k")[0];
-        Search options = params.choice("metric", Map.of("dot", Search.dot(k), "cosine", Search.cosine(k)));
+        Search options = params.choice(
+                "metric", Map.of("dot", Search.dot(k), "cosine", Search.cosine(k), "euclidean", Search.euclidean(k)));
         try (Matches matches = Ops.search(inputs.get(0), inputs.get(1), options)) {
             return Ops.copy(params.choice("output", Map.of("values", matches.scores(), "indices", matches.rows())));
         }

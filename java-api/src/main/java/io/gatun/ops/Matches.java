@@ -4,7 +4,7 @@ import io.gatun.Tensor;
 
 /**
  * The result of {@link Ops#search}: for each of Q queries, the k best rows, best first. Where fewer than k rows are left
- * to choose from, the remaining places hold the row -1 and the score negative infinity.
+ * to choose from, the remaining places hold the row -1 and the score negative infinity, or an infinite distance.
  *
  * @param scores F32, of shape {@code [Q, k]}
  * @param rows the row numbers in the corpus; I64, of the same shape

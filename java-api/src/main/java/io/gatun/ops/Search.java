@@ -1,6 +1,7 @@
 package io.gatun.ops;
 
 import io.gatun.internal.op.search.SearchPlanner;
+import io.gatun.internal.op.search.SearchPlanner.Metric;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +12,8 @@ public final class Search implements Serializable {
     /** The score and the count. */
     final SearchPlanner planner;
 
-    private Search(boolean cosine, int k) {
-        planner = new SearchPlanner(cosine, k);
+    private Search(Metric metric, int k) {
+        planner = new SearchPlanner(metric, k);
     }
 
     /**
@@ -21,7 +22,7 @@ public final class Search implements Serializable {
      * @param k how many rows to find for each query, from 1 to 1024
      */
     public static Search dot(int k) {
-        return new Search(false, k);
+        return new Search(Metric.DOT, k);
     }
 
     /**
@@ -30,7 +31,16 @@ public final class Search implements Serializable {
      * @param k how many rows to find for each query, from 1 to 1024
      */
     public static Search cosine(int k) {
-        return new Search(true, k);
+        return new Search(Metric.COSINE, k);
+    }
+
+    /**
+     * {@return options that score a row by its Euclidean distance from the query, so that the least comes first}
+     *
+     * @param k how many rows to find for each query, from 1 to 1024
+     */
+    public static Search euclidean(int k) {
+        return new Search(Metric.EUCLIDEAN, k);
     }
 
     @Override

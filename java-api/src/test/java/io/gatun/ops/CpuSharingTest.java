@@ -22,7 +22,8 @@ import org.junit.jupiter.api.Test;
 /** How plans in the CPU shape share out their work, without a device. */
 class CpuSharingTest {
     /** The fields that say only which group computes an element, and so change no bits. */
-    private static final Set<String> SHARING = Set.of("units", "units_per_row", "tile_packs", "bands", "band_rows");
+    private static final Set<String> SHARING =
+            Set.of("units", "units_per_row", "tile_packs", "bands", "band_rows", "lists");
 
     @Test
     void theCountOfCoresChangesOnlyWhichGroupComputesAnElement() {
@@ -77,9 +78,18 @@ class CpuSharingTest {
         for (Struct struct : job.plan(Job.cpu(cores)).structs()) {
             Map<String, Object> fields = new LinkedHashMap<>(struct.fields());
             fields.keySet().removeAll(SHARING);
+            fields.replaceAll((_, value) -> comparable(value));
             all.add(fields);
         }
         return all;
+    }
+
+    private static Object comparable(Object value) {
+        return switch (value) {
+            case Struct struct -> struct.bytes();
+            case List<?> list -> list.stream().map(CpuSharingTest::comparable).toList();
+            default -> value;
+        };
     }
 
     private static List<Long> groups(Job job, int cores) {

@@ -101,10 +101,15 @@ class CpuVariantsTest {
                         List.of(Job.of(
                                 new ArgmaxPlanner(resize.planner, DType.I32, null), Layout.dense(type, 2, 5, 7, 19)))));
             }
-            for (Search search : type == DType.F64 ? List.<Search>of() : List.of(Search.dot(5), Search.cosine(5))) {
-                cases.add(new Case(
-                        context -> SearchTest.check(context, type, search, 99, 43, 3, 1),
-                        List.of(Job.search(search, Layout.dense(type, 99, 43), Layout.dense(DType.F32, 3, 43)))));
+            for (Search search : type == DType.F64
+                    ? List.<Search>of()
+                    : List.of(Search.dot(5), Search.cosine(5), Search.euclidean(5))) {
+                for (int queries : new int[] {3, 19}) {
+                    cases.add(new Case(
+                            context -> SearchTest.check(context, type, search, 99, 43, queries, 1),
+                            List.of(Job.search(
+                                    search, Layout.dense(type, 99, 43), Layout.dense(DType.F32, queries, 43)))));
+                }
             }
             for (long[] shape : POOLS) {
                 cases.add(pool(type, List.of(DType.U8, DType.I32, DType.I64).get(cases.size() % 3), shape));

@@ -13,6 +13,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.gatun.Context;
 import io.gatun.DType;
 import io.gatun.Tensor;
+import io.gatun.internal.op.search.SearchPlanner.Metric;
 import io.gatun.internal.plan.Checks;
 import io.gatun.internal.plan.Launch;
 import io.gatun.internal.plan.Layout;
@@ -40,6 +41,8 @@ class SearchTest {
         check(context, DType.F32, Search.dot(10), 9001, 24, 1, 1);
         check(context, DType.F32, Search.dot(1024), 20_000, 8, 1, 2);
         check(context, DType.F16, Search.cosine(7), 700, 77, 19, 3);
+        check(context, DType.F32, Search.dot(10), 3001, 200, 150, 4);
+        check(context, DType.F32, Search.euclidean(40), 2000, 36, 37, 5);
     }
 
     @Test
@@ -88,6 +91,23 @@ class SearchTest {
                 Search.dot(3),
                 new long[] {1, 0, 2},
                 new float[] {POSITIVE_INFINITY, 0x1p120f, NEGATIVE_INFINITY});
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void distancesAreRightAtAnySizeAndFarFromZero(KernelShape shape) {
+        float[] points = new float[4 * 8];
+        float[] sizes = {0x1p100f, NaN, 0x1p-100f, 0, 0x1p-110f, POSITIVE_INFINITY, 0x1p90f, 1};
+        for (int row = 0; row < sizes.length; row++) {
+            points[4 * row] = 3 * sizes[row];
+            points[4 * row + 1] = 1e9f;
+            points[4 * row + 2] = -4 * sizes[row];
+        }
+        float[] query = {0, 1e9f, 0, 0};
+        long[] rows = {3, 4, 2, 7, 6, 0, 5, 1, -1};
+        float[] distances = {0, 0x5p-110f, 0x5p-100f, 5, 0x5p90f, 0x5p100f, POSITIVE_INFINITY, NaN, POSITIVE_INFINITY};
+        expect(shape, points, query, Search.euclidean(9), rows, distances);
+        expect(shape, points, query, Search.euclidean(2), Arrays.copyOf(rows, 2), Arrays.copyOf(distances, 2));
     }
 
     @ParameterizedTest
@@ -174,11 +194,21 @@ class SearchTest {
 
     private static void expect(
             KernelShape shape, float[] corpus, float[] query, Search search, long[] rows, float[] scores) {
-        try (Tensor x = shape.context().tensor(corpus, corpus.length / query.length, query.length);
-                Tensor y = shape.context().tensor(query, 1, query.length);
-                Matches matches = Ops.search(x, y, search)) {
-            assertArrayEquals(rows, matches.rows().toLongArray());
-            assertArrayEquals(scores, matches.scores().toFloatArray(), 2e-7f);
+        // Alone, and among enough queries for the kernels of blocks.
+        for (int count : new int[] {1, 9}) {
+            float[] queries = new float[count * query.length];
+            System.arraycopy(query, 0, queries, queries.length - query.length, query.length);
+            try (Tensor x = shape.context().tensor(corpus, corpus.length / query.length, query.length);
+                    Tensor y = shape.context().tensor(queries, count, query.length);
+                    Matches matches = Ops.search(x, y, search)) {
+                int first = (count - 1) * rows.length;
+                assertArrayEquals(rows, Arrays.copyOfRange(matches.rows().toLongArray(), first, first + rows.length));
+                float[] got = matches.scores().toFloatArray();
+                for (int rank = 0; rank < scores.length; rank++) {
+                    float bound = Float.isFinite(scores[rank]) ? 2e-7f * Math.min(Math.abs(scores[rank]), 1) : 0;
+                    assertEquals(scores[rank], got[first + rank], bound, "rank " + rank + " of " + count + " queries");
+                }
+            }
         }
     }
 
@@ -189,11 +219,12 @@ class SearchTest {
             check(
                     (type, shape) -> Sample.randomView(context, random, type, shape),
                     random.nextBoolean() ? DType.F16 : DType.F32,
-                    random.nextBoolean() ? Search.dot(k) : Search.cosine(k),
+                    List.of(Search.dot(k), Search.cosine(k), Search.euclidean(k))
+                            .get(random.nextInt(3)),
                     new int[] {
                         random.nextInt(1 << random.nextInt(13)),
                         random.nextInt(1 << random.nextInt(9)),
-                        random.nextInt(1 << random.nextInt(6))
+                        random.nextInt(1 << random.nextInt(8))
                     },
                     seed);
         }
@@ -228,7 +259,10 @@ class SearchTest {
             } else {
                 Ops.searchInto(corpus.tensor(), queries.tensor(), search, out);
             }
-            double[] gotScores = scores.read();
+            Metric metric = search.planner.metric();
+            double[] gotScores = Arrays.stream(scores.read())
+                    .map(score -> metric == Metric.EUCLIDEAN ? -score : score)
+                    .toArray();
             double[] gotRows = rows.read();
             String message = "seed " + seed + ", " + search + " of " + corpus + " for " + queries;
             for (int q = 0; q < sizes[2]; q++) {
@@ -238,8 +272,16 @@ class SearchTest {
                 for (int row = 0; row < count; row++) {
                     double[] values = Arrays.copyOfRange(x, row * width, (row + 1) * width);
                     double lengths = Math.sqrt(dot(values, values) * dot(query, query));
-                    exact[row] = dot(values, query) / (search.planner.cosine() && lengths > 0 ? lengths : 1);
-                    bound = Math.max(bound, (width / 4 + 24) * 0x1p-24 * (search.planner.cosine() ? 1 : lengths));
+                    double distance = Math.sqrt(IntStream.range(0, width)
+                            .mapToDouble(i -> Math.pow(values[i] - query[i], 2))
+                            .sum());
+                    exact[row] = switch (metric) {
+                        case DOT -> dot(values, query);
+                        case COSINE -> lengths > 0 ? dot(values, query) / lengths : 0;
+                        case EUCLIDEAN -> -distance;
+                    };
+                    double scale = metric == Metric.DOT ? lengths : metric == Metric.COSINE ? 1 : distance;
+                    bound = Math.max(bound, (width / 4 + 24) * 0x1p-24 * scale);
                 }
                 List<Integer> ranked = IntStream.range(0, count)
                         .filter(row -> allowed[row] != 0)

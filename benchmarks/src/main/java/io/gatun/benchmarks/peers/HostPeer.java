@@ -33,7 +33,7 @@ public enum HostPeer implements Peer {
         return switch (row) {
             case NORMALIZE_ROWS_F16, NORMALIZE_CHANNELS, POOL -> this != OPENCV;
             case SEARCH -> this == VECTOR_API;
-            case SEARCH_F16, SEARCH_8, RESIZE_ARGMAX -> false;
+            case SEARCH_F16, SEARCH_8, SEARCH_64, SEARCH_256, RESIZE_ARGMAX -> false;
             default -> !row.isOfFrames() && (!row.isPreprocess() || this == ONNX_RUNTIME);
         };
     }

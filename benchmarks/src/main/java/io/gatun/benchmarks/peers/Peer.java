@@ -41,6 +41,8 @@ public interface Peer {
         } else {
             peers.addAll(List.of(HostPeer.values()));
             peers.add(new Script("torch_rows.py", rows, false).peer("PyTorch eager", Row::isAfterModel));
+            peers.add(new Script("faiss_rows.py", rows, false)
+                    .peer("FAISS", row -> row.label().startsWith("search") && row != Row.SEARCH_F16));
             peers.add(new Script("opencv_rows.py", rows, false)
                     .peer("OpenCV+NumPy", row -> row.isOfFrames() && row != Row.NV12_CLIP));
             Script python = new Script("preprocess_rows.py", rows, false);

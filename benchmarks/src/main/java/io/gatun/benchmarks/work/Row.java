@@ -37,6 +37,8 @@ public enum Row {
     SEARCH,
     SEARCH_F16,
     SEARCH_8,
+    SEARCH_64,
+    SEARCH_256,
     RESIZE_ARGMAX,
     LATENCY;
 
@@ -105,6 +107,8 @@ public enum Row {
             case SEARCH -> new Work.Search(corpus, 1);
             case SEARCH_F16 -> new Work.Search(new Operand(DType.F16, corpus.sizes()), 1);
             case SEARCH_8 -> new Work.Search(corpus, 8);
+            case SEARCH_64 -> new Work.Search(corpus, 64);
+            case SEARCH_256 -> new Work.Search(corpus, 256);
             case RESIZE_ARGMAX -> new Work.Argmax(new Work.Linear(f32(gpu ? 4 : 1, 150, 128, 128), false, 1080, 1920));
             case LATENCY -> new Reduce(Kind.NORMALIZE, f32(1, 768), 1, 2);
         };

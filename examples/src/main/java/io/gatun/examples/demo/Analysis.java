@@ -2,9 +2,6 @@ package io.gatun.examples.demo;
 
 import io.gatun.Context;
 import io.gatun.DType;
-import io.gatun.Device;
-import io.gatun.DeviceKernel;
-import io.gatun.Grid;
 import io.gatun.Tensor;
 import io.gatun.examples.demo.Sheet.Panel;
 import io.gatun.ops.Axes;
@@ -13,36 +10,14 @@ import io.gatun.ops.Ops;
 import io.gatun.ops.Preprocess;
 import io.gatun.ops.Resize;
 import java.awt.image.BufferedImage;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** Runs the operators on one picture, and turns each result into something to look at. */
 final class Analysis {
-    private static final int GROUP = 64;
-    private static final String GRADIENTS = """
-            /* Central differences, with the edge pixels repeated. */
-            __kernel void gradients(__global const float *in, int width, int height,
-                                    __global float *dx, __global float *dy) {
-                int i = get_global_id(0), x = i % width, y = i / width;
-                if (y >= height) return;
-                dx[i] = (in[y * width + min(x + 1, width - 1)] - in[y * width + max(x - 1, 0)]) / 2;
-                dy[i] = (in[min(y + 1, height - 1) * width + x] - in[max(y - 1, 0) * width + x]) / 2;
-            }
-            """;
-
     private final Context context;
-    private final @Nullable DeviceKernel gradients;
 
     Analysis(Context context) {
         this.context = context;
-        this.gradients = context.device().equals(Device.builtIn()) ? null : context.kernel(GRADIENTS, "gradients");
-    }
-
-    /** The edges need a kernel of our own, and so an OpenCL device. */
-    boolean findsEdges() {
-        return gradients != null;
     }
 
     /** Takes u8 {@code [height, width, 3]}. */
@@ -55,9 +30,10 @@ final class Analysis {
                 Tensor mean = Ops.mean(rgb, Axes.of(0, 1));
                 Tensor brightness = Ops.length(rgb, Axes.of(2));
                 Tensor chromaticity = Ops.normalize(rgb, Normalize.over(2));
+                Tensor edges = edgeStrength(brightness, width, height);
                 Tensor modelInput = Ops.preprocess(List.of(picture), Preprocess.clip())) {
             float[] colour = mean.toFloatArray();
-            List<Panel> panels = new ArrayList<>(List.of(
+            return List.of(
                     new Panel("Resized to " + width + " × " + height, "Ops.resize, PILLOW_BILINEAR", show(rgb, 0, 255)),
                     new Panel(
                             "Mean colour: %.0f, %.0f, %.0f".formatted(colour[0], colour[1], colour[2]),
@@ -68,22 +44,22 @@ final class Analysis {
                     new Panel(
                             "Model input, 224 × 224",
                             "Ops.preprocess, CLIP; -2 to 2 as black to white",
-                            show(modelInput.reshape(3, 224, 224).permute(1, 2, 0), -2, 2))));
-            if (findsEdges()) {
-                try (Tensor edges = edgeStrength(brightness, width, height)) {
-                    panels.add(
-                            new Panel("Edge strength", "Ops.hypot(dx, dy), after a custom kernel", show(edges, 0, 80)));
-                }
-            }
-            return panels;
+                            show(modelInput.reshape(3, 224, 224).permute(1, 2, 0), -2, 2)),
+                    new Panel("Edge strength", "Ops.hypot(dx, dy)", show(edges, 0, 80)));
         }
     }
 
+    /** Takes central differences, with the edge pixels repeated. */
     Tensor edgeStrength(Tensor brightness, int width, int height) {
-        try (Tensor dx = context.allocate(DType.F32, height, width);
-                Tensor dy = context.allocate(DType.F32, height, width)) {
-            Grid grid = Grid.of(Math.ceilDiv(dx.elementCount(), GROUP) * GROUP).inGroups(GROUP);
-            Objects.requireNonNull(gradients).launch(grid, brightness, width, height, dx, dy);
+        float[] levels = brightness.toFloatArray();
+        float[] across = new float[levels.length];
+        float[] down = new float[levels.length];
+        for (int i = 0; i < levels.length; i++) {
+            across[i] = (levels[i % width < width - 1 ? i + 1 : i] - levels[i % width > 0 ? i - 1 : i]) / 2;
+            down[i] = (levels[i / width < height - 1 ? i + width : i] - levels[i >= width ? i - width : i]) / 2;
+        }
+        try (Tensor dx = context.tensor(across, height, width);
+                Tensor dy = context.tensor(down, height, width)) {
             return Ops.hypot(dx, dy);
         }
     }

@@ -58,10 +58,7 @@ public final class Demo {
         if (!Sheet.HAS_FONTS) {
             out.println("Java finds no font, so the sheets have no labels. Install fontconfig and fonts-dejavu-core.");
         }
-        if (!analysis.findsEdges()) {
-            out.println(
-                    "The sheets leave out edge strength, whose custom kernel needs OpenCL: set GATUN_DEVICE=opencl.");
-        }
+
         if (arguments.isEmpty()) {
             drawSheet("test-picture", Pictures.read(context, TestPicture.draw()));
             return true;

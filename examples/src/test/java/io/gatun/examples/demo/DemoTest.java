@@ -52,12 +52,16 @@ class DemoTest {
     }
 
     @Test
-    void onTheBuiltInDeviceOnlyTheEdgesAreLeftOut(@TempDir Path sheets) throws IOException {
+    void theBuiltInDeviceShowsEveryOperator(@TempDir Path sheets) throws IOException {
         try (Context builtIn = Context.open(Device.builtIn())) {
             assertTrue(new Demo(builtIn, sheets, out).drawSheets(List.of()));
             assertEquals(
                     List.of("test-picture-sheet.png"), List.of(sheets.toFile().list()));
-            assertTrue(output.toString(UTF_8).contains("leave out edge strength"));
+            assertEquals(
+                    6,
+                    new Analysis(builtIn)
+                            .panels(builtIn.tensor(new byte[12], 2, 2, 3))
+                            .size());
             assertTrue(OperatorTable.print(builtIn, OperatorTable.ROW_UNIT, out), () -> output.toString(UTF_8));
         }
     }

@@ -17,9 +17,16 @@ import io.gatun.internal.plan.Variant;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** Plans {@code Ops.search}. Its operands are the corpus, the queries, any mask, the row numbers and the scores. */
-public record SearchPlanner(boolean cosine, int k) implements Planner, Serializable {
+public record SearchPlanner(Metric metric, int k) implements Planner, Serializable {
+    public enum Metric {
+        DOT,
+        COSINE,
+        EUCLIDEAN
+    }
+
     /** A GPU merges two lists of this many keys in 16 KB of local memory. */
     public static final int MAX_K = 1024;
 
@@ -87,7 +94,7 @@ public record SearchPlanner(boolean cosine, int k) implements Planner, Serializa
         if (staged.count() > 0) {
             KernelTensor dense = KernelTensor.scratch(queries, staged);
             ConvertPlanner.add(KernelTensor.operand(1, inputs.get(1)), dense, limits, plan);
-            if (cosine) {
+            if (metric == Metric.COSINE) {
                 new NormalizePlanner(AxisList.of(1), 0, 0).add(dense, null, dense, limits, plan);
             }
         }
@@ -97,7 +104,8 @@ public record SearchPlanner(boolean cosine, int k) implements Planner, Serializa
         Layout rows = inputs.getLast();
         Struct geometry = new Struct("MatchGeometry")
                 .put("k", k)
-                .put("lists", scan.lists)
+                .put("lists", scan.parts.lists())
+                .put("distances", metric == Metric.EUCLIDEAN ? 1 : 0)
                 .put("scores_query", out.stride(0))
                 .put("scores_rank", out.stride(1))
                 .put("rows_query", rows.stride(0))
@@ -118,6 +126,6 @@ public record SearchPlanner(boolean cosine, int k) implements Planner, Serializa
 
     @Override
     public String toString() {
-        return (cosine ? "Search.cosine(" : "Search.dot(") + k + ")";
+        return "Search." + metric.name().toLowerCase(Locale.ROOT) + "(" + k + ")";
     }
 }
