@@ -13,6 +13,7 @@ import java.util.stream.LongStream;
 /** Single elements of the right output for one set of operands, in plain Java and double precision. */
 public final class Reference {
     private static final int MAX_SAMPLES = 200;
+    private static final int SEARCH_SAMPLES = 12;
     private static final long READS_PER_CHECK = 4 << 20;
 
     private final Work work;
@@ -33,6 +34,8 @@ public final class Reference {
         long reads = switch (work) {
             case Work.Reduce reduce -> reduce.length();
             case Work.Pool pool -> (long) pool.tokens() * pool.width();
+            // Each query that is sampled reads the whole corpus.
+            case Work.Search _ -> READS_PER_CHECK / SEARCH_SAMPLES;
             default -> 1;
         };
         long count = work.output().count();
