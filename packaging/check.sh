@@ -92,15 +92,18 @@ run_app() {
     say "The project runs $1."
 }
 
-# Makes one program of the README's blocks of Java, and gives it the photo and the model that they read.
+# Makes one program of the README's blocks of Java. With an argument, it writes the photo and the model that they read.
 readme_examples() {
     cat <<END
 import io.gatun.*; import io.gatun.onnx.*; import io.gatun.ops.*;
 import java.awt.image.BufferedImage; import java.lang.foreign.*; import java.nio.file.*; import java.util.*;
 class Readme {
     public static void main(String[] arguments) throws Exception {
-        javax.imageio.ImageIO.write(new BufferedImage(640, 480, BufferedImage.TYPE_INT_RGB), "jpeg", new java.io.File("cat.jpg"));
-        new io.gatun.tools.onnx.TinyModel().means("logits").save(Path.of("model"), "{\"id2label\": {\"0\": \"cat\"}}");
+        if (arguments.length > 0) {
+            javax.imageio.ImageIO.write(new BufferedImage(640, 480, BufferedImage.TYPE_INT_RGB), "jpeg", new java.io.File("cat.jpg"));
+            new io.gatun.tools.onnx.TinyModel().means("logits").save(Path.of("model"), "{\"id2label\": {\"0\": \"cat\"}}");
+            return;
+        }
 $(awk '/^```/ { inside = /java/; next } inside' "$root/README.md")
     }
 }
@@ -112,8 +115,9 @@ check_without_opencl() {
     local output others
     others=$(find repository -name 'onnxruntime-*.jar' -o -name 'tribuo-util-onnx-*.jar' -o -name 'protobuf-java-3*.jar' | paste -sd:)
     readme_examples >Readme.java
-    output=$("${java[@]}" "$app_jars/*:$(jar_of gatun-onnx):$(jar_of gatun-onnx-builder):$others" Readme.java 2>&1) ||
-        die "The README's examples failed: $output"
+    others="$app_jars/*:$(jar_of gatun-onnx):$(jar_of gatun-onnx-builder):$others"
+    "${java[@]}" "$others" Readme.java files
+    output=$("${java[@]}" "$others" Readme.java 2>&1) || die "The README's examples failed: $output"
     expect "The output of the README's examples" "$(cut -c1-26 <<<"$output")" $'[[Label[index=0, name=cat,\n0.6'
     expect "The output without OpenCL" "$("${java[@]}" "$app_jars/*" $main 2>&1)" "$app_output"
     say "The project and the README's examples run without OpenCL, with a read-only home folder."

@@ -3,11 +3,13 @@ package io.gatun.ops;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
+import io.gatun.DType;
 import io.gatun.internal.geometry.Orientation;
 import io.gatun.internal.geometry.Rectangle;
 import io.gatun.internal.op.jpeg.JpegJob;
 import io.gatun.internal.op.jpeg.JpegPlanner;
 import io.gatun.internal.op.jpeg.JpegScan;
+import io.gatun.internal.plan.Layout;
 import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Struct;
 import java.io.IOException;
@@ -64,6 +66,11 @@ class StructsTest {
                 job.plan(limits).structs().forEach(struct -> check(struct, declared, seen));
             }
         }
+        Layout rows = Layout.dense(DType.F32, 20, 8);
+        Job.search(Search.dot(1), rows, rows)
+                .plan(Job.cpu(2))
+                .structs()
+                .forEach(struct -> check(struct, declared, seen));
         ByteBuffer bytes = ByteBuffer.allocate(16);
         JpegScan scan = new JpegScan(
                 1,
