@@ -43,7 +43,13 @@ INLINE Between between(Reals place, int origin) {
     Reals whole = rint(place);
     whole = whole > place ? whole - 1 : whole;
     Levels before = wrapping_sum(FOR_LANES(convert_int)(whole), (Levels)origin);
+#if COOPERATIVE
     return (Between){before, wrapping_sum(before, place > whole ? (Levels)1 : (Levels)0), place - whole};
+#else
+    /* Oclgrind would turn a vector's comparison into 255, and not 1. */
+    return (Between){before, wrapping_sum(convert_int8(place > whole ? whole + 1 : whole), (Levels)origin),
+                     place - whole};
+#endif
 }
 
 INLINE void locate(const Warp *warp, Reals x, float y, Between *across, Between *down) {

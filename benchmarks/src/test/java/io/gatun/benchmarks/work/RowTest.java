@@ -53,7 +53,9 @@ class RowTest {
                         Row.POOL,
                         Row.SEARCH,
                         Row.SEARCH_F16,
-                        Row.SEARCH_8),
+                        Row.SEARCH_8,
+                        Row.SEARCH_64,
+                        Row.SEARCH_256),
                 Arrays.stream(Row.values())
                         .filter(row -> Baseline.of(row.work(false)).contains(Baseline.READ))
                         .toList());
