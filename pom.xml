@@ -193,7 +193,7 @@
           <version>3.12.0</version>
           <configuration>
             <doclint>all</doclint>
-            <excludePackageNames>io.gatun.internal:io.gatun.internal.*:io.gatun.internal.*.*:io.gatun.internal.*.*.*:io.gatun.bindings:io.gatun.bindings.decoders</excludePackageNames>
+            <excludePackageNames>io.gatun.internal:io.gatun.internal.*:io.gatun.internal.*.*:io.gatun.internal.*.*.*:io.gatun.bindings:io.gatun.bindings.decoders:io.gatun.bindings.heif</excludePackageNames>
             <detectOfflineLinks>false</detectOfflineLinks>
             <quiet>true</quiet>
             <bottom>Gatun ${project.version}, under the Apache License 2.0</bottom>
