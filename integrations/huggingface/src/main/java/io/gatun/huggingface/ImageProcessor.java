@@ -298,7 +298,7 @@ public final class ImageProcessor {
         Preprocess recipe = framed.scale(rescales ? settings.positive("rescale_factor") : 1)
                 .mean(mean[0] + offset, mean[1] + offset, mean[2] + offset)
                 .std(Math.pow(std[0], divisions), Math.pow(std[1], divisions), Math.pow(std[2], divisions))
-                .dtype(settings.flag("gives_levels") ? DType.U8 : DType.F32);
+                .dtype(settings.flag("gives_levels") && !rescales && !normalises ? DType.U8 : DType.F32);
         return settings.flag("do_flip_channel_order") ? recipe.toBgr() : recipe;
     }
 }
