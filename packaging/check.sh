@@ -115,7 +115,7 @@ check_without_opencl() {
     local output others
     others=$(find repository -name 'onnxruntime-*.jar' -o -name 'tribuo-util-onnx-*.jar' -o -name 'protobuf-java-3*.jar' | paste -sd:)
     readme_examples >Readme.java
-    others="$app_jars/*:$(jar_of gatun-onnx):$(jar_of gatun-onnx-builder):$others"
+    others="$app_jars/*:$(jar_of gatun-onnx):first/tools/onnx/target/classes:$others"
     "${java[@]}" "$others" Readme.java files
     output=$("${java[@]}" "$others" Readme.java 2>&1) || die "The README's examples failed: $output"
     expect "The output of the README's examples" "$(cut -c1-26 <<<"$output")" $'[[Label[index=0, name=cat,\n0.6'
