@@ -118,7 +118,7 @@ check_without_opencl() {
     others="$app_jars/*:$(jar_of gatun-onnx):first/tools/onnx/target/classes:$others"
     "${java[@]}" "$others" Readme.java files
     output=$("${java[@]}" "$others" Readme.java 2>&1) || die "The README's examples failed: $output"
-    expect "The output of the README's examples" "$(cut -c1-26 <<<"$output")" $'[[Label[index=0, name=cat,\n0.6'
+    expect "The output of the README's examples" "$(cut -c1-26 <<<"$output")" $'[[Label[index=0, name=cat,\n0.60'
     expect "The output without OpenCL" "$("${java[@]}" "$app_jars/*" $main 2>&1)" "$app_output"
     say "The project and the README's examples run without OpenCL, with a read-only home folder."
 }
