@@ -185,9 +185,7 @@ public final class Bench implements Callable<Integer> {
         if (photos.isEmpty() && reads.isEmpty() && regions.isEmpty()) {
             return;
         }
-        try {
-            Processes.output(List.of(Script.PYTHON, "-c", "import numpy, PIL"));
-        } catch (UncheckedIOException | IllegalStateException missing) {
+        if (!pythonHas("numpy, PIL")) {
             print(
                     "The photo rows are left out, as Python with Pillow and NumPy makes their files; PYTHON names the interpreter.");
             return;
@@ -198,12 +196,23 @@ public final class Bench implements Callable<Integer> {
         if (!reads.isEmpty()) {
             DecodeReport.print(reads, this::print);
         }
+        if (regions.isEmpty()) {
+            return;
+        }
+        String peer = Device.preferred().isGpu() ? "torchvision" : "cv2";
+        if (pythonHas(peer)) {
+            RegionReport.print(regions, this::print);
+        } else {
+            print("The regions are left out, as their peer needs " + peer + "; PYTHON names the interpreter.");
+        }
+    }
+
+    private static boolean pythonHas(String modules) {
         try {
-            if (!regions.isEmpty()) {
-                RegionReport.print(regions, this::print);
-            }
-        } catch (IllegalStateException missing) {
-            print("The regions' peers are OpenCV and Pillow, or on a GPU torchvision: " + missing.getMessage());
+            Processes.output(List.of(Script.PYTHON, "-c", "import " + modules));
+            return true;
+        } catch (UncheckedIOException | IllegalStateException missing) {
+            return false;
         }
     }
 
