@@ -14,7 +14,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 
 @Command(
@@ -26,7 +28,18 @@ final class SimilarCommand extends ModelCommand {
 
     private record Match(double cosine, Path photo) {}
 
+    @Option(
+            names = "--pooling",
+            paramLabel = "first_token|token_mean|spatial_mean",
+            description = "If the folder does not say.")
+    Choices.@Nullable Pooling pooling;
+
     private Path wanted = Path.of("");
+
+    @Override
+    Choices state(Choices choices) {
+        return pooling == null ? choices : choices.pooling(pooling);
+    }
 
     @Override
     void check() {

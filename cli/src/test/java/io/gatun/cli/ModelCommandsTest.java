@@ -145,6 +145,11 @@ class ModelCommandsTest {
                 List.of("1.000 " + red, "0.707 " + orange, "0.000 " + green),
                 out.toString().lines().toList());
 
+        new TinyModel().tokens("last_hidden_state").save(model, "");
+        assertEquals(1, run("similar", model, red, photos));
+        assertEquals(0, run("similar", model, red, photos, "--pooling", "token_mean"), err::toString);
+        assertTrue(out.toString().startsWith("1.000 " + red), out::toString);
+
         OnnxGraph graph = new OnnxGraph();
         String colour =
                 graph.node("GlobalAveragePool", graph.input("image", DataType.FLOAT, OnnxGraph.ANY, 3, 224, 224));
