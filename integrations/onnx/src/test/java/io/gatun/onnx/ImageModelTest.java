@@ -116,6 +116,21 @@ class ImageModelTest {
     }
 
     @Test
+    void theOnlyOutputOfOpenClipOrOfTimmWithoutItsHeadHasTheVectors() throws IOException {
+        float[] mean = {(float) Math.sqrt(0.5), 0, (float) Math.sqrt(0.5)};
+        Path clip = new TinyModel().means("any").save(folder.resolve("clip"), "");
+        Files.delete(clip.resolve("preprocessor_config.json"));
+        Files.move(clip.resolve("model.onnx"), clip.resolve("visual.onnx"));
+        Files.writeString(clip.resolve("open_clip_config.json"), """
+                {"model_cfg": {"vision_cfg": {"image_size": 4}}, "preprocess_cfg": {"mean": [0, 0, 0], "std": [1, 1, 1]}}""");
+        assertArrayEquals(mean, vector(ImageModel.load(context, clip)), 1e-6f);
+
+        String timm = "{\"architecture\": \"resnet18\", \"num_features\": 3, \"num_classes\": %d}";
+        assertArrayEquals(mean, vector(load(new TinyModel().means("any"), timm.formatted(0))), 1e-6f);
+        assertRefused("state the output", () -> vector(load(new TinyModel().means("any"), timm.formatted(3))));
+    }
+
+    @Test
     void aModelOfTextAndPicturesNeedsNoTextForVectorsAlone() throws IOException {
         TinyModel clip = new TinyModel().means("image_embeds").means("logits");
         clip.graph.input("input_ids", DataType.INT64, OnnxGraph.ANY, OnnxGraph.ANY);
