@@ -84,7 +84,7 @@ final class PreprocessCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         InputRecipe model = model();
-        checkOut(model);
+        BatchFile.requireWritable(spec, out, ".npy", companions(model));
         PictureDecoder decoder =
                 model.processor() == null ? decoder() : model.processor().adapt(decoder());
         PrintWriter err = spec.commandLine().getErr();
@@ -105,10 +105,6 @@ final class PreprocessCommand implements Callable<Integer> {
             err.println(out + " was not written: " + e.getMessage());
             return 1;
         }
-    }
-
-    private void checkOut(InputRecipe model) {
-        BatchFile.requireWritable(spec, out, ".npy", companions(model));
     }
 
     private PictureDecoder decoder() {

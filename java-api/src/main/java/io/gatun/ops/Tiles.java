@@ -34,9 +34,7 @@ public final class Tiles implements Serializable {
                 1,
                 1,
                 0,
-                canvases.stream()
-                        .map(size -> new Size(size.height(), size.width()))
-                        .toList());
+                canvases.stream().map(Preprocess.Size::internal).toList());
     }
 
     /**

@@ -30,8 +30,9 @@ public record HeifReader(ByteBuffer file, int width, int height) implements Form
     }
 
     private static HeifReader open(ByteBuffer file, int compression, String name) throws IOException {
-        Libheif.load().requireDecoder(compression, name);
-        try (HeifFile heif = new HeifFile(Libheif.load())) {
+        Libheif library = Libheif.load();
+        library.requireDecoder(compression, name);
+        try (HeifFile heif = new HeifFile(library)) {
             heif.read(file);
             return new HeifReader(file, heif.width(), heif.height());
         }
