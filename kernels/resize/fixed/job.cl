@@ -3,8 +3,8 @@
  *
  * For Pillow's and torchvision's filters, `fixed_across` resamples the lines that the frame needs into `rows`, and
  * `fixed_down` resamples those and writes the frame. A picture that Pillow shrinks in height first is described
- * as its transpose. OpenCV's linear filter, and pictures that keep their size, need only `fixed_blend`, and warps
- * only `fixed_warp`.
+ * as its transpose. OpenCV's linear filter, and pictures that keep their size, need only `fixed_blend`, warps only
+ * `fixed_warp`, and most regions' boxes on a GPU only `fixed_box`.
  *
  * A launch serves a list of jobs that read up to 32 tensors. */
 #pragma once

@@ -26,7 +26,7 @@ typedef struct {
 } Between;
 
 static inline Warp warp_of(Assignment mine, global const int *tables) {
-    return ((global const Warp *)tables)[mine.job->passes[PASS_DOWN].table + mine.picture];
+    return ((global const Warp *)(tables + mine.job->passes[PASS_DOWN].table))[mine.picture];
 }
 
 INLINE Reals times_row(const Warp *warp, int row, Reals x, float y) {

@@ -37,6 +37,42 @@ class RegionTest {
         IntStream.range(0, CASES).forEach(seed -> checkBoxes(shape.context(), seed));
     }
 
+    /** A GPU has a kernel for boxes, and the built-in device resizes them as it does pictures. */
+    @Test
+    void boxesAnywhereGiveTheSameOnEveryDevice() {
+        for (int seed = 0; seed < CASES; seed++) {
+            Random random = new Random(seed * 7919L);
+            byte[] levels = new byte[300 * 240];
+            random.nextBytes(levels);
+            List<Region> regions = new ArrayList<>();
+            for (int i = 0; i < 8; i++) {
+                double left = random.nextDouble(-30, 100);
+                double top = random.nextDouble(-30, 200);
+                regions.add(Region.box(left, top, left + random.nextDouble(1, 300), top + random.nextDouble(1, 300)));
+            }
+            int side = random.nextInt(1, 80);
+            Preprocess framed = switch (seed % 3) {
+                case 0 -> Preprocess.stretch(side, 70);
+                case 1 -> Preprocess.letterbox(side, 40);
+                default -> Preprocess.centerCrop(side + 9, side, 33);
+            };
+            Preprocess recipe =
+                    framed.filter(PillowReference.METHODS[2 + seed % 2]).fillNormalized(-1);
+            boolean video = seed % 5 == 0;
+            long[] shape = video ? new long[] {300, 240} : new long[] {240, seed % 5 == 1 ? 300 : 100, -1};
+            List<float[]> results = new ArrayList<>();
+            for (KernelShape each : List.of(KernelShape.BUILT_IN, KernelShape.GPU)) {
+                try (TensorScope _ = TensorScope.open()) {
+                    Tensor picture =
+                            each.context().tensor(levels, levels.length).reshape(shape);
+                    results.add(Ops.preprocess(picture, regions, video ? recipe.from(Yuv.nv12()) : recipe)
+                            .toFloatArray());
+                }
+            }
+            assertArrayEquals(results.get(0), results.get(1), "seed " + seed + ": " + recipe + regions);
+        }
+    }
+
     @ParameterizedTest
     @EnumSource
     void warpsBlendTheFourNearestPixelsOrTheFill(KernelShape shape) {

@@ -56,6 +56,12 @@ public record Plan(
             return new Argument.Table(tables.size() - 1);
         }
 
+        /** Returns a table that has structs of {@code long} from the buffer's position on. */
+        public Argument.Table table(ByteBuffer contents, List<Struct> entries) {
+            structs.addAll(entries);
+            return table(contents.put(Struct.bytesOf(entries, false)).rewind());
+        }
+
         /** Returns a table of structs of {@code long}. */
         public Argument.Table table(List<Struct> entries) {
             structs.addAll(entries);

@@ -147,7 +147,7 @@ final class CutLaunches {
         for (Run run : runs) {
             long offset = run.offset;
             for (int from = 0, to = 1; from < run.cuts.size(); from = to++) {
-                while (to < run.cuts.size() && run.cuts.get(from).warpsLike(run.cuts.get(to))) {
+                while (to < run.cuts.size() && shareJob(launches, run.cuts.get(from), run.cuts.get(to))) {
                     to++;
                 }
                 Target target = target(run.cuts.get(from), offset);
@@ -164,19 +164,31 @@ final class CutLaunches {
         launches.addTo(plan, source, out, recipe.colouring().table(out.type()));
     }
 
+    private static boolean shareJob(FixedLaunches launches, Cut first, Cut next) {
+        return first.warpsLike(next)
+                || (launches.isBox(first)
+                        && launches.isBox(next)
+                        && first.frame().equals(next.frame()));
+    }
+
     /** Every filter copies a picture that keeps its size, and OpenCV's takes a single launch. */
     private FixedLaunches launches(Source source, boolean copies) {
         return new FixedLaunches(copies ? Preset.OPENCV_LINEAR : recipe.filter(), source.video(), limits, usedOnce);
     }
 
-    /** Adds one resize, or some like warps. */
+    /** Adds one resize, or some cuts that share a job. */
     private void addAlike(
             FixedLaunches launches, Source source, Input picture, Target target, List<Cut> cuts, boolean toBgr) {
         int[] colours = source.bgr() == toBgr ? new int[] {0, 1, 2} : new int[] {2, 1, 0};
         boolean grey = picture.channels().size() < Arrangement.COLOURS;
         Cut cut = cuts.getFirst();
+        int[] picks = grey ? new int[] {0, 0, 0} : colours;
+        if (launches.isBox(cut)) {
+            launches.addBoxes(picture, target, cuts, picks);
+            return;
+        }
         if (cut.warp() == null) {
-            launches.add(picture, target, cut.rows(), cut.columns(), grey ? new int[] {0, 0, 0} : colours);
+            launches.add(picture, target, cut.rows(), cut.columns(), picks);
             return;
         }
         // Grey is blended with a fill that has three colours.

@@ -7,9 +7,7 @@ import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Struct;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /** The tables of a plan's axes, in one buffer. Axes that are alike share one. */
@@ -39,16 +37,16 @@ final class AxisTables {
 
     private final Preset method;
     private final Limits limits;
-    private final boolean onDevice;
+
     private final int alignment;
     private final Map<Extent, Entry> entries = new HashMap<>();
-    private final List<Struct> weighed = new ArrayList<>();
+
     private long words;
 
-    AxisTables(Preset method, Limits limits, boolean video, boolean usedOnce) {
+    AxisTables(Preset method, Limits limits, boolean video) {
         this.method = method;
         this.limits = limits;
-        onDevice = usedOnce && DeviceTaps.suits(method, limits);
+
         // Starting at an even pixel of a video frame keeps each with its sample of colour.
         alignment = video ? 2 : 1;
     }
@@ -56,19 +54,10 @@ final class AxisTables {
     Entry of(Extent extent) {
         Entry entry = entries.get(extent);
         if (entry == null) {
-            long length;
-            if (onDevice) {
-                DeviceTaps taps = new DeviceTaps(method, extent, alignment);
-                entry = new Entry(extent, taps.lowest, taps.inputs, AxisTaps.Table.elsewhere(taps.steps), words);
-                weighed.add(taps.struct(words));
-                length = taps.words();
-            } else {
-                AxisTaps taps = AxisTaps.of(method, extent, alignment);
-                entry = new Entry(extent, taps.lowest(), taps.inputs(), taps.table(limits.cooperative()), words);
-                length = entry.table.words().length;
-            }
+            AxisTaps taps = AxisTaps.of(method, extent, alignment);
+            entry = new Entry(extent, taps.lowest(), taps.inputs(), taps.table(limits.cooperative()), words);
             entries.put(extent, entry);
-            words += Math.ceilDiv(length, ALIGNMENT) * ALIGNMENT;
+            words += Math.ceilDiv(entry.table.words().length, ALIGNMENT) * ALIGNMENT;
             if (words * Integer.BYTES > MAX_BYTES) {
                 throw new IllegalArgumentException("the weights for " + entries.size() + " different picture sides pass"
                         + " the limit of " + MAX_BYTES + " bytes: use smaller batches");
@@ -82,9 +71,7 @@ final class AxisTables {
     }
 
     Argument addTo(Plan.Builder plan) {
-        if (onDevice) {
-            return DeviceTaps.addTo(plan, method, limits, weighed, words);
-        }
+
         ByteBuffer bytes = Argument.Value.allocate((int) words * Integer.BYTES);
         for (Entry entry : entries.values()) {
             bytes.asIntBuffer().put((int) entry.at, entry.table.words());

@@ -10,9 +10,7 @@ public sealed interface AxisTaps permits PillowTaps, OpenCvTaps {
     @SuppressWarnings("ArrayRecordComponent") // never compared
     record Table(int taps, int steps, int digits, int shift, int[] words) {
         /** For a pass whose words the host does not make. */
-        static Table elsewhere(int steps) {
-            return new Table(4 * steps, steps, 1, 0, new int[0]);
-        }
+        static final Table NONE = new Table(0, 0, 1, 0, new int[0]);
     }
 
     /** The first input that is read; the table counts from it. */

@@ -12,7 +12,6 @@ import io.gatun.internal.plan.Limits;
 import io.gatun.internal.plan.Plan;
 import io.gatun.internal.plan.Range;
 import io.gatun.internal.plan.Struct;
-import io.gatun.internal.plan.Tables;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -53,13 +52,15 @@ public final class FixedLaunches {
         }
     }
 
+    private final Preset method;
     private final boolean blends;
     private final boolean turnsTallPictures;
+    private final boolean hasBoxes;
     private final Struct matrix;
     private final Tiling tiling;
     private final boolean halvesLines;
     private final AxisTables tables;
-    private final Warps warps = new Warps();
+    private final JobTable table = new JobTable();
     private final List<JobBatch> batches = new ArrayList<>();
 
     /** The batches that take more jobs, whose operands count from {@link #firstOperand}. */
@@ -88,12 +89,16 @@ public final class FixedLaunches {
     }
 
     public FixedLaunches(Preset method, @Nullable Video video, Limits limits, boolean usedOnce) {
+        this.method = method;
         blends = method == Preset.OPENCV_LINEAR;
         turnsTallPictures = method.library == Sampling.Library.PILLOW;
         matrix = (video == null ? Video.NONE : video).struct();
         halvesLines = video == null || video.halvesLines;
         tiling = Tiling.of(limits, video != null);
-        tables = new AxisTables(method, limits, video != null, usedOnce);
+        tables = new AxisTables(method, limits, video != null);
+        // Lanczos needs a sine, which no two devices round alike.
+        hasBoxes =
+                usedOnce && tiling.hasBoxes() && (method == Preset.PILLOW_BILINEAR || method == Preset.PILLOW_BICUBIC);
     }
 
     /**
@@ -102,7 +107,7 @@ public final class FixedLaunches {
      * @param picks for each channel of {@code out}, the channel of {@code in} that it takes
      */
     public void add(Input in, Target out, Extent rows, Extent columns, int... picks) {
-        boolean turned = turnsTallPictures && rows.source() > TALL * columns.source() && rows.resized() < rows.source();
+        boolean turned = turns(rows, columns);
         AxisTables.Entry lines = tables.of(rows);
         AxisTables.Entry pixels = tables.of(columns);
         in.requireHolds(Rectangle.at(lines.lowest(), pixels.lowest(), lines.inputs(), pixels.inputs()));
@@ -112,7 +117,36 @@ public final class FixedLaunches {
                 turned ? lines : pixels,
                 turned ? pixels : lines,
                 turned,
+                null,
+                picks);
+    }
+
+    /** Whether a cut may go to {@link #addBoxes}. */
+    public boolean isBox(Cut cut) {
+        return hasBoxes
+                && cut.warp() == null
+                && !turns(cut.rows(), cut.columns())
+                && 2
+                                        * method.filter.radius
+                                        * Math.max(
+                                                cut.rows().step(), cut.columns().step())
+                                + 2
+                        <= Tiling.BOX_TAPS;
+    }
+
+    /** Adds one job for boxes in one picture, whose frames have one size and follow one another. */
+    public void addBoxes(Input in, Target out, List<Cut> cuts, int... picks) {
+        in.requireHolds(
+                Rectangle.at(0, 0, (int) in.size().height(), (int) in.size().width()));
+        int first = table.addBoxes(cuts, (int) method.filter.radius);
+        Cut frame = Cut.copyOf(cuts.getFirst().frame());
+        addJob(
+                in.repeated(0, cuts.size()),
+                out,
+                new AxisTables.Entry(frame.columns(), 0, (int) in.size().width(), AxisTaps.Table.NONE, first),
+                new AxisTables.Entry(frame.rows(), 0, (int) in.size().height(), AxisTaps.Table.NONE, first),
                 false,
+                Tiling.Packing.BOXED,
                 picks);
     }
 
@@ -124,28 +158,29 @@ public final class FixedLaunches {
     public void addWarps(Input in, Target out, List<Cut> cuts, int fill, int... picks) {
         Cut cut = cuts.getFirst();
         in.requireHolds(cut.read());
-        int first = warps.add(cut, fill);
-        for (Cut other : cuts.subList(1, cuts.size())) {
-            warps.add(other, fill);
-        }
-        AxisTaps.Table none = AxisTaps.Table.elsewhere(0);
+        int first = table.addWarps(cuts, fill);
         addJob(
                 in.repeated(0, cuts.size()),
                 out,
-                new AxisTables.Entry(cut.columns(), 0, cut.read().width(), none, first),
-                new AxisTables.Entry(cut.rows(), 0, cut.read().height(), none, first),
+                new AxisTables.Entry(cut.columns(), 0, cut.read().width(), AxisTaps.Table.NONE, first),
+                new AxisTables.Entry(cut.rows(), 0, cut.read().height(), AxisTaps.Table.NONE, first),
                 false,
-                true,
+                Tiling.Packing.WARPED,
                 picks);
     }
 
+    private boolean turns(Extent rows, Extent columns) {
+        return turnsTallPictures && rows.source() > TALL * columns.source() && rows.resized() < rows.source();
+    }
+
+    /** Warps and boxes have a packing of their {@code own}. */
     private void addJob(
             Input in,
             Target to,
             AxisTables.Entry across,
             AxisTables.Entry down,
             boolean turned,
-            boolean warped,
+            Tiling.@Nullable Packing own,
             int[] picks) {
         Plane first = turned ? in.planes().getFirst().transposed() : in.planes().getFirst();
         long span = (down.inputs() - 1L) * first.row()
@@ -154,10 +189,7 @@ public final class FixedLaunches {
                 + 1;
         // A GPU that reads words takes each two lines to share their colour.
         JobBatch batch = batchFor(
-                in,
-                warped
-                        ? Tiling.Packing.WARPED
-                        : blends || !halvesLines ? Tiling.Packing.ANY : tiling.packing(in, first, span));
+                in, own != null ? own : blends || !halvesLines ? Tiling.Packing.ANY : tiling.packing(in, first, span));
 
         List<Struct> planes = new ArrayList<>();
         for (Plane stored : in.planes()) {
@@ -167,10 +199,10 @@ public final class FixedLaunches {
             planes.add(struct(plane.movedBy(lines * plane.row() + pixels * plane.column()), batch));
         }
         long groupsAcross = tiling.groupsAcross(down.inputs(), across.extent());
-        long groupsDown = tiling.groupsDown(down.extent(), across.extent());
+        long groupsDown = tiling.groupsDown(lastKernel(batch), down.extent(), across.extent());
         long rowStride = tiling.rowStride(across.extent(), in.channels().size());
-        long rowElements = warped ? 0 : tiling.rows(down.inputs()) * rowStride;
-        batch.jobs.add(new Struct("Job", 68)
+        long rowElements = own != null ? 0 : tiling.rows(down.inputs()) * rowStride;
+        batch.jobs.add(new Struct("Job", JobTable.JOB_LONGS)
                 .put(
                         "passes",
                         List.of(across.pass(batch.acrossGroups, groupsAcross), down.pass(batch.downGroups, groupsDown)))
@@ -213,6 +245,14 @@ public final class FixedLaunches {
         return batch;
     }
 
+    /** Returns the kernel that writes a batch's frames. */
+    private String lastKernel(JobBatch batch) {
+        if (batch.packing.equals(Tiling.Packing.BOXED)) {
+            return Tiling.BOX;
+        }
+        return batch.packing.equals(Tiling.Packing.WARPED) ? Tiling.WARP : blends ? Tiling.BLEND : Tiling.DOWN;
+    }
+
     private static Struct struct(Plane plane, JobBatch batch) {
         return new Struct("InPlane")
                 .put("source", plane.operand() - batch.firstOperand)
@@ -244,39 +284,36 @@ public final class FixedLaunches {
         if (jobs.isEmpty()) {
             return;
         }
-        Argument jobTable = plan.table(jobs);
+        Argument jobTable = table.addTo(plan, jobs, values);
         Argument weights = tables.isEmpty() ? jobTable : tables.addTo(plan);
-        Argument matrices = warps.isEmpty() ? jobTable : warps.addTo(plan);
-        List<Argument> output = new ArrayList<>(List.of(
-                values.length == 0 ? jobTable : Tables.ints(plan, values.length, i -> values[i]),
-                Argument.Value.ofInt(out.type().byteSize())));
+
+        List<Argument> output = new ArrayList<>(
+                List.of(jobTable, Argument.Value.ofInt(out.type().byteSize())));
         output.addAll(out.arguments());
         List<Argument> rows =
                 blends || tables.isEmpty() ? List.of() : List.of(plan.scratch(scratchElements * tiling.elementBytes()));
-        int firstJob = 0;
+        int firstJob = table.firstJob();
         for (JobBatch batch : batches) {
             List<Argument> sources = new ArrayList<>();
             for (int source = 0; source < SOURCES; source++) {
                 sources.addAll(operands.apply(batch.firstOperand + Math.min(source, batch.operands - 1)));
             }
-            boolean warped = batch.packing.equals(Tiling.Packing.WARPED);
+            String last = lastKernel(batch);
             List<Argument> work = List.of(
                     jobTable,
                     Argument.Value.ofInt(firstJob),
                     Argument.Value.ofInt(batch.jobs.size()),
-                    warped ? matrices : weights);
+                    last.equals(Tiling.WARP) || last.equals(Tiling.BOX) ? jobTable : weights);
             firstJob += batch.jobs.size();
-            if (warped || blends) {
-                launch(
-                        plan,
-                        batch,
-                        warped ? Tiling.WARP : Tiling.BLEND,
-                        batch.downGroups,
-                        List.of(sources, work, output));
-            } else {
+            if (last.equals(Tiling.DOWN)) {
                 launch(plan, batch, Tiling.ACROSS, batch.acrossGroups, List.of(sources, work, rows));
-                launch(plan, batch, Tiling.DOWN, batch.downGroups, List.of(rows, work, output));
             }
+            launch(
+                    plan,
+                    batch,
+                    last,
+                    batch.downGroups,
+                    List.of(last.equals(Tiling.DOWN) ? rows : sources, work, output));
         }
     }
 

@@ -11,6 +11,10 @@ sealed interface Tiling {
     String DOWN = "fixed_down";
     String BLEND = "fixed_blend";
     String WARP = "fixed_warp";
+    String BOX = "fixed_box";
+
+    /** The most inputs of one output of {@link #BOX}, on each axis. */
+    int BOX_TAPS = 48;
 
     static Tiling of(Limits limits, boolean video) {
         return limits.cooperative() ? new Gpu(limits, video) : new Cpu(limits);
@@ -18,7 +22,8 @@ sealed interface Tiling {
 
     /** Returns the file of a kernel, in the shape "cpu" or "gpu". */
     private static String file(String shape, String kernel) {
-        return "resize/fixed/" + shape + (kernel.equals(BLEND) ? "_blend" : kernel.equals(WARP) ? "_warp" : "") + ".cl";
+        boolean hasOwn = !kernel.equals(ACROSS) && !kernel.equals(DOWN);
+        return "resize/fixed/" + (hasOwn ? kernel.replace("fixed", shape) : shape) + ".cl";
     }
 
     /** The channels that are summed. Two are too rare to have code of their own. */
@@ -30,12 +35,17 @@ sealed interface Tiling {
     record Packing(int pixelBytes, long depth) {
         static final Packing ANY = new Packing(0, 4);
 
-        /** Warps take any too, in a launch of their own. */
+        /** Warps and boxes take any too, in launches of their own. */
         static final Packing WARPED = new Packing(-1, 4);
+
+        static final Packing BOXED = new Packing(-2, 4);
     }
 
     /** Takes a picture's first plane as it is read, and the bytes that it spans. */
     Packing packing(Input in, Input.Plane first, long span);
+
+    /** Whether the device can run {@link #BOX}. */
+    boolean hasBoxes();
 
     Variant variant(String kernel, Packing packing);
 
@@ -45,7 +55,7 @@ sealed interface Tiling {
     long groupsAcross(long lines, Extent across);
 
     /** The groups that write a picture's frame. */
-    long groupsDown(Extent down, Extent across);
+    long groupsDown(String kernel, Extent down, Extent across);
 
     /** The size of an element of {@code rows}. */
     int elementBytes();
@@ -69,6 +79,11 @@ sealed interface Tiling {
         private static final int FRAME_GROUP_SIZE = 128;
         private static final int APART = 32;
 
+        /** A box's tiles are nearly square, as each makes its own weights for both axes. */
+        private static final int BOX_APART = 8;
+
+        private static final int BOX_LOCAL_BYTES = 18 << 10;
+
         @Override
         public Packing packing(Input in, Input.Plane first, long span) {
             long apart = first.column();
@@ -79,11 +94,19 @@ sealed interface Tiling {
         }
 
         @Override
+        public boolean hasBoxes() {
+            return limits.fp64() && limits.localBytes() >= BOX_LOCAL_BYTES;
+        }
+
+        @Override
         public Variant variant(String kernel, Packing packing) {
             Variant variant = new Variant(limits, file("gpu", kernel), kernel)
                     .types(DType.U8, DType.U8)
-                    .define("APART", limits.groupSize(APART))
+                    .define("APART", apart(kernel))
                     .flag("YUV", video && !kernel.equals(DOWN));
+            if (kernel.equals(BOX)) {
+                return variant.define("TAPS", BOX_TAPS).define("STAGED", STAGED);
+            }
             if (kernel.equals(BLEND) || kernel.equals(WARP)) {
                 return variant;
             }
@@ -100,6 +123,10 @@ sealed interface Tiling {
             return limits.groupSize(kernel.equals(ACROSS) ? ACROSS_GROUP_SIZE : FRAME_GROUP_SIZE);
         }
 
+        private int apart(String kernel) {
+            return limits.groupSize(kernel.equals(BOX) ? BOX_APART : APART);
+        }
+
         @Override
         public long groupsAcross(long lines, Extent across) {
             int stack = limits.groupSize(STACK);
@@ -108,9 +135,9 @@ sealed interface Tiling {
         }
 
         @Override
-        public long groupsDown(Extent down, Extent across) {
-            int apart = limits.groupSize(APART);
-            return Math.ceilDiv(down.frame(), groupSize(DOWN) / apart) * Math.ceilDiv(across.frame(), FOUR * apart);
+        public long groupsDown(String kernel, Extent down, Extent across) {
+            int apart = apart(kernel);
+            return Math.ceilDiv(down.frame(), groupSize(kernel) / apart) * Math.ceilDiv(across.frame(), FOUR * apart);
         }
 
         @Override
@@ -141,6 +168,11 @@ sealed interface Tiling {
         }
 
         @Override
+        public boolean hasBoxes() {
+            return false;
+        }
+
+        @Override
         public Variant variant(String kernel, Packing packing) {
             return new Variant(limits, file("cpu", kernel), kernel)
                     .types(DType.U8, DType.U8)
@@ -161,7 +193,7 @@ sealed interface Tiling {
         }
 
         @Override
-        public long groupsDown(Extent down, Extent across) {
+        public long groupsDown(String kernel, Extent down, Extent across) {
             return groupsAcross(down.frame(), across);
         }
 
