@@ -40,6 +40,7 @@ final class Team {
         Host.occupyCores(1);
         boolean hires = tasks > 1 && threads > 1 && HIRING.add(this);
         work(false);
+        leaveCore();
         if (hires) {
             HIRING.remove(this);
         }
@@ -72,22 +73,19 @@ final class Team {
         } catch (InterruptedIOException | RuntimeException | Error failure) {
             thrown.compareAndSet(null, failure);
             next.set(tasks);
-        } finally {
-            if (Host.occupyCores(-1) < Host.CORES) {
-                HIRING.forEach(Team::recruit);
-            }
+        }
+    }
+
+    private static void leaveCore() {
+        if (Host.occupyCores(-1) < Host.CORES) {
+            HIRING.forEach(Team::recruit);
         }
     }
 
     /** Helpers recruit too, so that a large team starts in a few steps. */
     private void recruit() {
-        while (members.get() < threads && next.get() + waking.get() < tasks && Host.occupyCores(0) < cores()) {
-            int before = members.get();
-            if (before >= threads || !members.compareAndSet(before, before + 1)) {
-                continue;
-            }
+        while (Host.occupyCores(0) < cores() && takesMember()) {
             boolean busy = Host.occupyCores(1) > cores();
-            waking.incrementAndGet();
             try {
                 if (!busy) {
                     helpers.execute(this::help);
@@ -103,13 +101,39 @@ final class Team {
         }
     }
 
-    /** The caller waits only for helpers that have begun, as a thread can take milliseconds to wake. */
+    /** Counts one more member, who has yet to begin, if there is a task for it. */
+    private boolean takesMember() {
+        if (next.get() + waking.get() >= tasks
+                || members.getAndUpdate(count -> Math.min(count + 1, threads)) == threads) {
+            return false;
+        }
+        waking.incrementAndGet();
+        return true;
+    }
+
+    /** A thread can take milliseconds to wake. So the caller waits only for helpers that have begun, and they go straight on to another team. */
     private void help() {
-        finished.register();
-        waking.decrementAndGet();
-        work(true);
-        members.decrementAndGet();
-        finished.arriveAndDeregister();
+        for (Team team = this; team != null; team = nextTeam()) {
+            team.finished.register();
+            team.waking.decrementAndGet();
+            team.work(true);
+            team.members.decrementAndGet();
+            team.finished.arriveAndDeregister();
+        }
+        leaveCore();
+    }
+
+    /** Only the oldest that can use a helper will do, and only if it is of this thread's context. */
+    private @Nullable Team nextTeam() {
+        for (Team team : HIRING) {
+            if (!team.helpers.equals(helpers) || Host.occupyCores(0) > team.cores()) {
+                break;
+            }
+            if (team.takesMember()) {
+                return team;
+            }
+        }
+        return null;
     }
 
     private int cores() {
