@@ -18,6 +18,9 @@ record Parts(boolean blocked, int batch, long batches, long lists, int group) {
     /** Up to this many queries, reading the corpus takes longer than the sums. Blocks take queries in multiples of it. */
     private static final int FEW = 8;
 
+    /** A CPU sums these sooner in pairs than as a block of 16. */
+    private static final int CPU_FEW = 12;
+
     private static final int LARGEST_GPU_BATCH = 64;
     private static final int LARGEST_CPU_BATCH = 128;
 
@@ -49,7 +52,7 @@ record Parts(boolean blocked, int batch, long batches, long lists, int group) {
                 corpus.size(0) / ROWS_PER_KEY / search.k(),
                 corpus.count() * corpus.type().byteSize() / (gpu ? GPU_PART_BYTES : CPU_PART_BYTES));
         long largest = largestBlock(limits);
-        if (queries > FEW && largest > FEW) {
+        if (queries > (gpu ? FEW : CPU_FEW) && largest > FEW) {
             int batch = (int) Math.ceilDiv(queries, Math.ceilDiv(queries, largest) * FEW) * FEW;
             long batches = Math.ceilDiv(queries, batch);
             long groups =
@@ -57,7 +60,7 @@ record Parts(boolean blocked, int batch, long batches, long lists, int group) {
             long most = gpu ? Math.min(worthwhile, Math.ceilDiv(corpus.size(0), GPU_GROUP)) : worthwhile;
             return new Parts(true, batch, batches, Math.max(Math.min(groups / batches, most), 1), gpu ? GPU_GROUP : 1);
         }
-        int batch = !gpu ? FEW : queries == 1 ? 1 : limits.groupSize(queries <= FEW / 2 ? FEW / 2 : FEW);
+        int batch = !gpu ? CPU_FEW : queries == 1 ? 1 : limits.groupSize(queries <= FEW / 2 ? FEW / 2 : FEW);
         long batches = Math.ceilDiv(queries, batch);
         long groups = gpu ? (long) limits.computeUnits() * GROUPS_PER_UNIT / (batch > 1 ? 2 : 1) : CPU_GROUPS;
         long lists = Math.max(Math.min(groups / batches, worthwhile), 1);
