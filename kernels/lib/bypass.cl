@@ -34,19 +34,28 @@ INLINE void write_past_cache(PACK pack, global OUT *p) {
 INLINE bool run_can_bypass(global const OUT *p, long count) {
     long bytes = count * sizeof(BITS(OUT));
     return CAN_BYPASS_CACHE && (ulong)p % sizeof(BITS(OUT)) == 0 &&
-           (bytes >= 32 * LINE_BYTES || ((ulong)p | bytes) % LINE_BYTES == 0);
+           (bytes >= 16 * LINE_BYTES || ((ulong)p | bytes) % LINE_BYTES == 0);
 }
 
 /* Writes a run for which that holds. VALUES(at, n) gives a pack whose first n lanes are the elements from `at` on,
- * where n is a constant 1 or V. Elements that fill no whole cache line are stored in the usual way. */
-#define WRITE_RUN_PAST_CACHE(p, count, VALUES)                                                                         \
+ * where n is a constant 1 or V. BEFORE_LINE(at) may prefetch. Elements that fill no whole cache line are stored in the
+ * usual way. */
+#define WRITE_RUN_PAST_CACHE(p, count, VALUES, BEFORE_LINE)                                                            \
     long head = -(ulong)(p) % LINE_BYTES / sizeof(BITS(OUT));                                                          \
-    long tail = (count) - ((count)-head) % (LINE_BYTES / sizeof(BITS(OUT)));                                           \
-    _Pragma("nounroll") for (long at = 0; at < (count); at++) {                                                        \
-        _Pragma("nounroll") for (; at >= head && at < tail; at += V) {                                                 \
-            STORE_PAST_CACHE(NARROW(OUT, VALUES(at, V)), (global PACK_BITS(OUT) *)((p) + at));                         \
-        }                                                                                                              \
-        if (at < (count)) {                                                                                            \
+    _Pragma("nounroll") for (long at = 0; at < (count);) {                                                             \
+        long end = at < head ? head : (count);                                                                         \
+        if (at == head && at + PACKS_PER_LINE(OUT) * V <= end) {                                                       \
+            _Pragma("nounroll") while (at + PACKS_PER_LINE(OUT) * V <= end) {                                          \
+                BEFORE_LINE(at);                                                                                       \
+                _Pragma("unroll") for (int i = 0; i < PACKS_PER_LINE(OUT); i++, at += V) {                             \
+                    STORE_PAST_CACHE(NARROW(OUT, VALUES(at, V)), (global PACK_BITS(OUT) *)((p) + at));                 \
+                }                                                                                                      \
+            }                                                                                                          \
+        } else if (at + V <= end) {                                                                                    \
+            write_out(VALUES(at, V), (p) + at, 1, V);                                                                  \
+            at += V;                                                                                                   \
+        } else {                                                                                                       \
             write_out(VALUES(at, 1), (p) + at, 1, 1);                                                                  \
+            at++;                                                                                                      \
         }                                                                                                              \
     }

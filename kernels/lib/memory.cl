@@ -136,6 +136,7 @@ DEFINE_READ(in, IN)
 INLINE void write_out(PACK pack, global OUT *p, Index gap, int count) {
     global BITS(OUT) *to = (global BITS(OUT) *)p;
     PACK_BITS(OUT) bits = NARROW(OUT, pack);
+
     if (ALIGNED) {
         *(global WORDS(OUT) *)to = GLUE(as_, WORDS(OUT))(bits);
     } else if (!COOPERATIVE && gap == 1 && count >= V) {
@@ -156,6 +157,8 @@ INLINE bool is_set(global const uchar *mask, long at, int bytes) {
 #define PACKS_PER_LINE(T) ((int)(LINE_BYTES / sizeof(PACK_BITS(T))))
 #if defined(__x86_64__) || defined(__aarch64__)
 #define PREFETCH(p) __builtin_prefetch((const void *)(ulong)(p))
+#define PREFETCH_FOR_LATER(p) __builtin_prefetch((const void *)(ulong)(p), 0, 2) /* into the second cache */
 #else
 #define PREFETCH(p)
+#define PREFETCH_FOR_LATER(p)
 #endif

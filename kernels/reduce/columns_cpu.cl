@@ -76,7 +76,7 @@ INLINE PACK sum_short_rows(global const IN *p) {
     return sum;
 }
 
-INLINE void reduce_neighbours(Strand tile, int packs, real count, const Constants *c) {
+INLINE void reduce_neighbours(Strand tile, int packs, long to_next, real count, const Constants *c) {
     tile.steps = ROW_LENGTH;
     tile.step.in = 1;
     tile.gap.in = ROW_LENGTH;
@@ -92,13 +92,13 @@ INLINE void reduce_neighbours(Strand tile, int packs, real count, const Constant
 /* Normalises 1 or V of a tile's vectors at a step, from the one numbered `at` on. */
 INLINE PACK normalized_from(Strand tile, long step, long at, int count, const real *first, const real *second) {
     tile.at = advance(tile.at, tile.gap, at);
-    PREFETCH(tile.in + at_step(&tile, step + 1).in);
+
     Outcome factors = {count == 1 ? (PACK)first[at] : UNALIGNED(private const, PACK, first + at),
                        count == 1 ? (PACK)second[at] : UNALIGNED(private const, PACK, second + at)};
     return normalized(&tile, at_step(&tile, step), count, fetch(&tile, step, count), factors);
 }
 
-INLINE void reduce_neighbours(Strand tile, int packs, real count, const Constants *c) {
+INLINE void reduce_neighbours(Strand tile, int packs, long to_next, real count, const Constants *c) {
     PACK sums[MAX_TILE_PACKS];
     PACK errors[MAX_TILE_PACKS];
     tile.gap.in = 1;
@@ -149,12 +149,22 @@ INLINE void reduce_neighbours(Strand tile, int packs, real count, const Constant
     }
     for (long step = 0; KIND == NORMALIZE && step < tile.steps; step++) {
         global OUT *to = tile.out + tile.at.out + step * tile.step.out;
+        /* Memory would only be written meanwhile, so it fetches the same row of the next tile too. */
+        global const IN *from = tile.in + at_step(&tile, step).in;
+#define FETCH_AHEAD(at) PREFETCH(from + 2 * tile.step.in + (at)), PREFETCH_FOR_LATER(from + to_next + (at))
         if (tile.bypasses && run_can_bypass(to, packs * V)) {
+            /* A run's ends are stored in the usual way, which would wait for their lines. */
+            FETCH_AHEAD(0);
+            FETCH_AHEAD(packs * V - 1);
+            PREFETCH(to + 2 * tile.step.out);
+            PREFETCH(to + 2 * tile.step.out + packs * V - 1);
 #define NORMALIZED(at, n) normalized_from(tile, step, at, n, (const real *)sums, (const real *)errors)
-            WRITE_RUN_PAST_CACHE(to, packs * V, NORMALIZED)
+            WRITE_RUN_PAST_CACHE(to, packs * V, NORMALIZED, FETCH_AHEAD)
             continue;
         }
         for (int pack = 0; pack < packs; pack++) {
+            PREFETCH(from + tile.step.in + pack * V);
+            PREFETCH(to + tile.step.out + pack * V * tile.gap.out);
             PACK x = normalized_from(tile, step, pack * V, V, (const real *)sums, (const real *)errors);
             write_out(x, to + pack * V * tile.gap.out, tile.gap.out, V);
         }
@@ -164,7 +174,8 @@ INLINE void reduce_neighbours(Strand tile, int packs, real count, const Constant
 
 KERNEL reduce_columns_cpu(TENSOR_PARAMETERS, Constants c, StrandGeometry g, Walk within) {
     long first = get_global_id(0) * g.units_per_group;
-    for (long unit = first; unit < min(first + g.units_per_group, g.units); unit++) {
+    long end = min(first + g.units_per_group, g.units);
+    for (long unit = first; unit < end; unit++) {
         long row = quotient(unit, g.units_per_row);
         long first_pack = (unit - row * g.units_per_row) * g.tile_packs;
         int packs = min(g.tile_packs, g.axis.packs - first_pack);
@@ -182,7 +193,11 @@ KERNEL reduce_columns_cpu(TENSOR_PARAMETERS, Constants c, StrandGeometry g, Walk
             tile.count = V;
             tile.bypasses =
                 g.uncached && tile.gap.out == 1 && (KIND == NORMALIZE || can_bypass(tile.out + tile.at.out));
-            reduce_neighbours(tile, whole, count, &c);
+            long to_next = 0;
+            if (KIND == NORMALIZE && unit + 1 < end) {
+                to_next = first_pack + packs < g.axis.packs ? packs * V : locate(&g.rows, row + 1).in - tile.at.in;
+            }
+            reduce_neighbours(tile, whole, to_next, count, &c);
             tile.bypasses = false;
         }
         for (int pack = whole; pack < packs; pack++) {

@@ -46,7 +46,7 @@ INLINE void blend_down(local const real *upper, local const real *lower, PACK ab
 #define SUMS(row, at, n) ((n) == 1 ? (PACK)((row)[at]) : CACHED((row) + (at)))
 #define BLENDED(at, n) fma(below, SUMS(lower, at, n), SUMS(upper, at, n) * above)
     if (uncached && run_can_bypass(to, count)) {
-        WRITE_RUN_PAST_CACHE(to, count, BLENDED)
+        WRITE_RUN_PAST_CACHE(to, count, BLENDED, (void))
         return;
     }
     for (long next = 0; next < count; next += 8) {

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 class CpuSharingTest {
     /** The fields that say only which group computes an element, and so change no bits. */
     private static final Set<String> SHARING =
-            Set.of("units", "units_per_row", "tile_packs", "bands", "band_rows", "lists");
+            Set.of("units", "units_per_row", "units_per_group", "tile_packs", "bands", "band_rows", "lists");
 
     @Test
     void theCountOfCoresChangesOnlyWhichGroupComputesAnElement() {

@@ -51,6 +51,14 @@ final class StrandLaunch {
     /** A normalise reads its tile twice, so the tile should stay in the cache. */
     private static final long CPU_NORMALIZE_TILE_BYTES = 4 << 20;
 
+    /** Where its output passes the cache, a work-item fetches each tile while it writes the one before. */
+    private static final long CPU_STREAMED_TILE_BYTES = 768 << 10;
+
+    private static final long CPU_STREAMED_TILES = 8;
+
+    /** Shorter rows have too many partly written cache lines. */
+    private static final long CPU_LEAST_STREAMED_PACKS = 48;
+
     private final Reduction reduction;
     private final Limits limits;
     private final boolean partial;
@@ -251,9 +259,9 @@ final class StrandLaunch {
     }
 
     private void shareOnCpu() {
+        long packBytes =
+                Math.max(packs, 1) * axis.width() * reduction.in().type().byteSize();
         if (!rows) {
-            long packBytes =
-                    Math.max(packs, 1) * axis.width() * reduction.in().type().byteSize();
             long fitting = Math.clamp(CPU_NORMALIZE_TILE_BYTES / packBytes, CPU_LEAST_TILE_PACKS, CPU_TILE_PACKS);
             cutIntoTiles(normalizes ? fitting : CPU_TILE_PACKS);
         }
@@ -269,6 +277,12 @@ final class StrandLaunch {
             long worthwhile = CPU_ELEMENTS_PER_ITEM / (Math.clamp(packs, 1, chunkPacks) * axis.width());
             long narrowest = Math.max(worthwhile, CPU_LEAST_TILE_PACKS);
             cutIntoTiles(Math.min(tilePacks, Math.max(Math.ceilDiv(axis.packs(), tiles), narrowest)));
+        }
+        if (!rows && normalizes && reduction.out().outgrowsCache()) {
+            cutIntoTiles(Math.clamp(
+                    CPU_STREAMED_TILE_BYTES / packBytes, Math.min(CPU_LEAST_STREAMED_PACKS, tilePacks), tilePacks));
+            long perItem = units() / (limits.computeUnits() * CPU_ITEMS_PER_UNIT);
+            unitsPerGroup = Math.max(unitsPerGroup, Math.min(perItem, CPU_STREAMED_TILES));
         }
     }
 
