@@ -112,7 +112,10 @@ public final class Bench implements Callable<Integer> {
                 description = "On a GPU, compare its JPEG decoder with the host's, for each size of batch.")
         boolean decoders;
 
-        @Option(names = "--chart", paramLabel = "FILE.svg", description = "Draw the shares of copy in TSV files.")
+        @Option(
+                names = "--chart",
+                paramLabel = "FILE.svg",
+                description = "Draw each row's share of its limit, from TSV files.")
         @Nullable
         Path chart;
     }

@@ -46,7 +46,7 @@ public class RowBenchmark {
 
     public static Result measure(Row row, boolean quick) {
         int turns = contest(row).trials.size();
-        double[] rounds = new double[turns * (quick ? 3 : 7)];
+        double[] rounds = new double[turns * (quick ? 3 : Workbench.shared().isGpu() ? 7 : 15)];
         Arrays.setAll(rounds, i -> round(row, i % turns, quick ? 50 : 150));
         return contest(row).result(rounds);
     }

@@ -31,7 +31,8 @@ public enum HostPeer implements Peer {
     @Override
     public boolean offers(Row row) {
         return switch (row) {
-            case NORMALIZE_ROWS_F16, NORMALIZE_CHANNELS, POOL -> this != OPENCV;
+            case NORMALIZE_ROWS_F16, NORMALIZE_CHANNELS, NORMALIZE_CHANNELS_1, NORMALIZE_CHANNELS_64, POOL ->
+                this != OPENCV;
             case SEARCH -> this == VECTOR_API;
             case SEARCH_F16, SEARCH_8, SEARCH_64, SEARCH_256, RESIZE_ARGMAX -> false;
             default -> !row.isOfFrames() && (!row.isPreprocess() || this == ONNX_RUNTIME);

@@ -6,7 +6,7 @@ import io.gatun.benchmarks.work.Row;
 import java.util.Arrays;
 import java.util.List;
 
-/** An SVG bar chart of each row's share of copy, with one colour for each device. */
+/** An SVG bar chart of each row's share of its limit, with one colour for each device. */
 public final class Chart {
     private static final List<String> COLOURS = List.of("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9");
     private static final int PLOT_WIDTH = 520;
@@ -40,7 +40,7 @@ public final class Chart {
         int pitch = BAR * series.size() + GAP;
         int bottom = top + pitch * rows.size();
 
-        text(left, LINE, "start", "Speed as a share of the fastest copy of the same bytes");
+        text(left, LINE, "start", "Speed as a share of a bare copy or read of the same bytes");
         for (int quarter = 0; quarter <= quarters; quarter += Math.ceilDiv(quarters, 12)) {
             box(left + scale * quarter / 4, top - GAP, 1, bottom - top + GAP, quarter == 4 ? "#555" : "#ddd");
             text(left + scale * quarter / 4, bottom + BAR, "middle", Table.percent(quarter / 4.0));

@@ -35,6 +35,17 @@ public record Result(
         return overOwn(baselineMillis.get(Baseline.READ));
     }
 
+    /** What bounds the row: a bare read where one was timed, and otherwise the fastest copy. */
+    Baseline limit() {
+        return baselineMillis.containsKey(Baseline.READ)
+                ? Baseline.READ
+                : fastestCopy().getKey();
+    }
+
+    double shareOfLimit() {
+        return shareOfRead().orElse(shareOfCopy());
+    }
+
     double gigabytesPerSecond() {
         return bytes / millis / 1e6;
     }

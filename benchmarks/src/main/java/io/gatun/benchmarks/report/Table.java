@@ -18,7 +18,7 @@ public record Table(int labelWidth, List<String> peers, List<String> rivals) {
     private static final int COLUMN = 10;
 
     public String header() {
-        return format(ownCells(), "row", "ms", "GB/s", "share of copy", "fastest copy", "share of read")
+        return format(ownCells(), "row", "ms", "GB/s", "share of limit", "limit")
                 + peerCells(peer -> peer, "strongest peer");
     }
 
@@ -28,11 +28,8 @@ public record Table(int labelWidth, List<String> peers, List<String> rivals) {
                         result.row(),
                         format(result.millis() < 0.01 ? "%.6f" : "%.4f", result.millis()),
                         format("%.1f", result.gigabytesPerSecond()),
-                        percent(result.shareOfCopy()),
-                        result.fastestCopy().getKey().label(),
-                        result.shareOfRead().isPresent()
-                                ? percent(result.shareOfRead().getAsDouble())
-                                : "-")
+                        percent(result.shareOfLimit()),
+                        result.limit().label())
                 + peerCells(
                         peer -> ratio(result.ratio(peer)),
                         ratio(result.ratioToStrongest(rivals))
@@ -42,18 +39,18 @@ public record Table(int labelWidth, List<String> peers, List<String> rivals) {
     }
 
     public String geometricMeans(List<Result> results) {
-        double share =
-                geometricMean(results.stream().mapToDouble(Result::shareOfCopy)).orElseThrow();
-        return format(ownCells(), "geometric mean of " + results.size(), "", "", percent(share), "", "")
+        double share = geometricMean(results.stream().mapToDouble(Result::shareOfLimit))
+                .orElseThrow();
+        return format(ownCells(), "geometric mean of " + results.size(), "", "", percent(share), "")
                 + peerCells(
                         peer -> meanRatio(results, result -> result.ratio(peer)),
                         meanRatio(results, result -> result.ratioToStrongest(rivals)));
     }
 
     public static String worst(List<Result> results) {
-        Result worst = Collections.min(results, Comparator.comparingDouble(Result::shareOfCopy));
-        return "Worst of " + results.size() + " points: " + worst.row() + ", at " + percent(worst.shareOfCopy())
-                + " of copy";
+        Result worst = Collections.min(results, Comparator.comparingDouble(Result::shareOfLimit));
+        return "Worst of " + results.size() + " points: " + worst.row() + ", at " + percent(worst.shareOfLimit())
+                + " of its limit";
     }
 
     public static String percent(double share) {
@@ -67,7 +64,7 @@ public record Table(int labelWidth, List<String> peers, List<String> rivals) {
     }
 
     private String ownCells() {
-        return "%-" + labelWidth + "s %9s %8s %14s %13s %14s";
+        return "%-" + labelWidth + "s %9s %8s %14s %13s";
     }
 
     private String peerCells(Function<String, String> cell, String strongest) {

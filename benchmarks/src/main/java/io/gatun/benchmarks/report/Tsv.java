@@ -13,9 +13,10 @@ import java.util.OptionalDouble;
 
 /** Results as tab-separated values, under a header. */
 public final class Tsv {
-    private static final List<String> COLUMNS = List.of("row", "ms", "share_of_copy", "gb_per_s", "device");
+    private static final List<String> COLUMNS =
+            List.of("row", "ms", "share_of_copy", "gb_per_s", "device", "fastest_copy", "share_of_read");
 
-    /** What a chart needs of one file. */
+    /** What a chart needs of one file: the share of a read where a row has one, and otherwise of the copy. */
     public record Shares(String device, Map<String, Double> byRow) {}
 
     private Tsv() {}
@@ -23,7 +24,7 @@ public final class Tsv {
     /** A peer has two columns, which are empty where it cannot do the row's work. */
     public static void write(Path file, String device, Table table, List<Result> results) throws IOException {
         List<String> header = new ArrayList<>(COLUMNS);
-        header.addAll(List.of("fastest_copy", "share_of_read", "strongest_peer", "strongest_ratio"));
+        header.addAll(List.of("strongest_peer", "strongest_ratio"));
         for (String peer : table.peers()) {
             String key = peer.toLowerCase(Locale.ROOT).replaceAll("\\W+", "_");
             header.addAll(List.of(key + "_ms", key + "_ratio"));
@@ -63,11 +64,13 @@ public final class Tsv {
         }
         Map<String, Double> shares = new LinkedHashMap<>();
         for (List<String> cells : lines.subList(1, lines.size())) {
-            if (cells.size() < COLUMNS.size() || !cells.get(2).matches("\\d{1,3}(\\.\\d+)?")) {
+            String share =
+                    cells.size() < COLUMNS.size() ? "" : cells.get(cells.get(6).isEmpty() ? 2 : 6);
+            if (!share.matches("\\d{1,3}(\\.\\d+)?")) {
                 throw new IllegalArgumentException(
                         file + " has the line " + cells + "; expected " + COLUMNS + ", with a number as the share");
             }
-            shares.put(cells.getFirst(), Double.parseDouble(cells.get(2)));
+            shares.put(cells.getFirst(), Double.parseDouble(share));
         }
         return new Shares(lines.get(1).get(COLUMNS.indexOf("device")), shares);
     }

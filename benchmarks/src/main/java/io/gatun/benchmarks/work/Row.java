@@ -25,6 +25,8 @@ public enum Row {
     RESIZE_UP,
     RESIZE_ODD,
     POOL,
+    NORMALIZE_CHANNELS_1,
+    NORMALIZE_CHANNELS_64,
     PREPROCESS,
     PREPROCESS_1_THREAD,
     PREPROCESS_32,
@@ -80,7 +82,10 @@ public enum Row {
 
     /** Whether the row is there to show how a CPU's threads add up. */
     public boolean comparesThreads() {
-        return isOnOneThread() || this == PREPROCESS_32;
+        return isOnOneThread()
+                || this == PREPROCESS_32
+                || this == NORMALIZE_CHANNELS_1
+                || this == NORMALIZE_CHANNELS_64;
     }
 
     public Work work(boolean gpu) {
@@ -94,6 +99,8 @@ public enum Row {
             case NORMALIZE_ROWS -> new Reduce(Kind.NORMALIZE, rows, 1, 2);
             case NORMALIZE_ROWS_F16 -> new Reduce(Kind.NORMALIZE, new Operand(DType.F16, rows.sizes()), 1, 2);
             case NORMALIZE_CHANNELS -> new Reduce(Kind.NORMALIZE_SCALED, f32(gpu ? 128 : 8, 512, 38, 38), 1, 2);
+            case NORMALIZE_CHANNELS_1 -> new Reduce(Kind.NORMALIZE_SCALED, f32(1, 512, 38, 38), 1, 2);
+            case NORMALIZE_CHANNELS_64 -> new Reduce(Kind.NORMALIZE_SCALED, f32(64, 512, 38, 38), 1, 2);
             case MEAN_COLUMNS -> new Reduce(Kind.MEAN, rows, 0, 1);
             case MEAN_SPATIAL -> new Reduce(Kind.MEAN, f32(gpu ? 1024 : 64, 2048, 7, 7), 2, 4);
             case RESIZE_UP -> new Work.Linear(f32(gpu ? 32 : 4, 256, 64, 64), false, 128, 128);

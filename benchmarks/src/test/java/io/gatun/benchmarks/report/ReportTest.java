@@ -47,19 +47,19 @@ class ReportTest {
     }
 
     @Test
-    void aRowIsJudgedByItsFastestCopyAndItsStrongestRival() {
+    void aRowIsJudgedByItsLimitAndItsStrongestRival() {
         assertEquals(
-                "hypot 2.0000 4.0 25% memcpy - 4.00x 1.50x 0.50x 1.50x torch.compile",
+                "hypot 2.0000 4.0 25% memcpy 4.00x 1.50x 0.50x 1.50x torch.compile",
                 TABLE.line(RESULTS.get(0)).replaceAll(" +", " "));
         assertEquals(
-                "pool 1.0000 1.0 100% kernel 80% 6.00x - - 6.00x A",
+                "pool 1.0000 1.0 80% read 6.00x - - 6.00x A",
                 TABLE.line(RESULTS.get(1)).replaceAll(" +", " "));
     }
 
     @Test
     void meansAreGeometricAndSayWhenAPeerLacksRows() {
         String means = TABLE.geometricMeans(RESULTS);
-        assertEquals("geometric mean of 2 50% 4.90x 1.50x (1) 0.50x (1) 3.00x", means.replaceAll(" +", " "));
+        assertEquals("geometric mean of 2 45% 4.90x 1.50x (1) 0.50x (1) 3.00x", means.replaceAll(" +", " "));
     }
 
     @Test
@@ -73,7 +73,7 @@ class ReportTest {
                 .getDocumentElement()
                 .getTextContent()
                 .replaceAll("\\s+", " ");
-        assertTrue(text.endsWith("hypot pool A <&> B 25% 100% "), text);
+        assertTrue(text.endsWith("hypot pool A <&> B 25% 80% "), text);
     }
 
     @Test
