@@ -49,7 +49,7 @@ public final class EveryKernelProgram {
                 }
                 SearchTest.check(context, DType.F32, Search.dot(3), 300, 36, 1, 1);
                 SearchTest.check(context, DType.F16, Search.cosine(40), 150, 11, 5, 2);
-                SearchTest.check(context, DType.F32, Search.cosine(4), 150, 21, 9, 3);
+                SearchTest.check(context, DType.F32, Search.cosine(4), 150, 21, 13, 3);
                 ResizeArgmaxTest.check(context, DType.F32, Resize.linear(17, 23));
                 ResizeArgmaxTest.check(context, DType.F32, Resize.cubic(9, 11));
                 RegionTest.checkBoxes(context, 1);

@@ -195,7 +195,7 @@ class SearchTest {
     private static void expect(
             KernelShape shape, float[] corpus, float[] query, Search search, long[] rows, float[] scores) {
         // Alone, and among enough queries for the kernels of blocks.
-        for (int count : new int[] {1, 9}) {
+        for (int count : new int[] {1, 13}) {
             float[] queries = new float[count * query.length];
             System.arraycopy(query, 0, queries, queries.length - query.length, query.length);
             try (Tensor x = shape.context().tensor(corpus, corpus.length / query.length, query.length);
