@@ -149,13 +149,15 @@ INLINE void reduce_neighbours(Strand tile, int packs, long to_next, real count, 
     }
     for (long step = 0; KIND == NORMALIZE && step < tile.steps; step++) {
         global OUT *to = tile.out + tile.at.out + step * tile.step.out;
-        /* Memory would only be written meanwhile, so it fetches the same row of the next tile too. */
+        /* Memory would only be written meanwhile, so it fetches the same row of the tile `to_next` further on too. */
         global const IN *from = tile.in + at_step(&tile, step).in;
-#define FETCH_AHEAD(at) PREFETCH(from + 2 * tile.step.in + (at)), PREFETCH_FOR_LATER(from + to_next + (at))
+#define FETCH_AHEAD(at)                                                                                                \
+    PREFETCH(from + 2 * tile.step.in + (at));                                                                          \
+    PREFETCH_FOR_LATER(from + to_next + (at))
         if (tile.bypasses && run_can_bypass(to, packs * V)) {
-            /* A run's ends are stored in the usual way, which would wait for their lines. */
             FETCH_AHEAD(0);
             FETCH_AHEAD(packs * V - 1);
+            /* A run's ends are stored in the usual way, which would wait for their lines. */
             PREFETCH(to + 2 * tile.step.out);
             PREFETCH(to + 2 * tile.step.out + packs * V - 1);
 #define NORMALIZED(at, n) normalized_from(tile, step, at, n, (const real *)sums, (const real *)errors)

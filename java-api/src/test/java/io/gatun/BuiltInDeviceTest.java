@@ -23,7 +23,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
 class BuiltInDeviceTest {
@@ -59,31 +58,6 @@ class BuiltInDeviceTest {
         List<float[]> expected = resultsOn(1);
         for (int threads : new int[] {2, 3, 16, 200}) {
             assertArrayEquals(expected.toArray(), resultsOn(threads).toArray(), threads + " threads");
-        }
-    }
-
-    /** From 16 MiB on, whole cache lines are stored past the caches, and the ends of each row in the usual way. */
-    @Test
-    void aLargeResultHasTheBitsOfItsParts() {
-        Random random = new Random(2);
-        float[] values = new float[96 * 64 * 1447];
-        for (int i = 0; i < values.length; i++) {
-            values[i] = random.nextFloat(-1, 3);
-        }
-        for (DType type : List.of(DType.F32, DType.F16)) {
-            try (TensorScope _ = TensorScope.open()) {
-                Tensor maps = Ops.convert(context.tensor(values, 96, 64, 1447), type);
-                Tensor scale = maps.slice(0, 0, 1).slice(2, 0, 1);
-                for (UnaryOperator<Tensor> operator : List.<UnaryOperator<Tensor>>of(
-                        x -> Ops.normalize(x, scale, Normalize.over(1)), x -> Ops.resize(x, Resize.linear(101, 901)))) {
-                    Tensor whole = operator.apply(maps);
-                    for (int first = 0; first < 96; first += 12) {
-                        assertArrayEquals(
-                                operator.apply(maps.slice(0, first, first + 12)).toFloatArray(),
-                                whole.slice(0, first, first + 12).toFloatArray());
-                    }
-                }
-            }
         }
     }
 

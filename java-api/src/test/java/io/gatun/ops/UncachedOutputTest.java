@@ -13,6 +13,7 @@ import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A CPU stores an output of 16 MiB or more past its caches, and must give the bits that it gives for smaller parts. */
 class UncachedOutputTest {
@@ -45,6 +46,17 @@ class UncachedOutputTest {
         try (Tensor x = random(shape, type, 2 * rows, width)) {
             check(x.reshape(PLANES, rows * width, 2), part -> Ops.length(part, Axes.of(2)));
             check(x.reshape(PLANES, rows, 2, width), part -> Ops.mean(part, Axes.of(2)));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"F32", "F16"})
+    void longVectorsInSeveralTilesEqualTheirParts(DType type) {
+        long rows = (17L << 20) / type.byteSize() / PLANES / 4 / 1447;
+        try (Tensor x = random(KernelShape.BUILT_IN, type, 4 * rows, 1447)) {
+            Tensor maps = x.reshape(PLANES, 4, rows, 1447);
+            Tensor scale = maps.slice(0, 0, 1).slice(1, 0, 1).slice(3, 0, 1);
+            check(maps, part -> Ops.normalize(part, scale, Normalize.over(2)));
         }
     }
 
