@@ -117,12 +117,12 @@ typedef struct {
     }
 
 INLINE int8 to_pixels(const Digits *sums, int depth, int shift) {
-    int8 pixels = 0;
+    int8 levels[4];
 #pragma unroll
     for (int c = 0; c < 4; c++) {
-        pixels |= c < depth ? LEVELS(int8, (sums->high[c] << shift) + sums->low[c]) << 8 * c : (int8)0;
+        levels[c] = c < depth ? ((sums->high[c] << shift) + sums->low[c]) >> WEIGHT_BITS : (int8)0;
     }
-    return pixels;
+    return clamp_to_bytes(levels);
 }
 
 /* The pairs `from` up to `to` of LINES lines. */

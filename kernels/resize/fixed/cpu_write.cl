@@ -58,7 +58,6 @@ static inline int store_bytes(const Writer *writer, global uchar *to, int count,
 #define LOOKED_UP(i) table[LEVEL(i)]
 #define WRITE_CHANNEL(type, VALUE)                                                                                     \
     global type *to = (global type *)writer->frame + at;                                                               \
-    long i = 0;                                                                                                        \
     if (pixels == 0) {                                                                                                 \
         type margin = table[MARGIN_LEVEL];                                                                             \
         WRITE_PIXELS(type, MARGIN)                                                                                     \
@@ -67,6 +66,22 @@ static inline int store_bytes(const Writer *writer, global uchar *to, int count,
         WRITE_PIXELS(type, (type)VALUE)                                                                                \
     }
 
+/* Stores as many of a channel's floats as whole vectors can, and returns how many. That is faster than looking up. */
+INLINE long compute_floats(const Writer *writer, int c, long at, int count, const int *pixels) {
+    float4 formula = UNALIGNED(global const, float4, VALUES_OF(writer->values, c) + MARGIN_LEVEL + 1);
+    global float *to = (global float *)writer->frame + at;
+    long row = writer->row;
+    int8 shift = writer->picks >> 8 * c & 31;
+    long i = 0;
+    for (; formula.w != 0 && i + 8 <= count; i += 8) {
+        PREFETCH(to + i + row);
+        float8 levels = convert_float8(UNALIGNED(private const, int8, pixels + i) >> shift & 255);
+        UNALIGNED(global, float8, to + i) =
+            (fma(levels, (float8)formula.x, levels * formula.y) - formula.z) / formula.w;
+    }
+    return i;
+}
+
 /* Writes evenly spaced pixels, or with none the margin's colour. */
 static inline void write_spaced(const Writer *writer, long at, int count, const int *pixels) {
     long stride = writer->column;
@@ -74,7 +89,9 @@ static inline void write_spaced(const Writer *writer, long at, int count, const 
 #pragma nounroll
     for (int c = 0; c < writer->channels; c++, at += writer->channel) {
         global const uint *table = VALUES_OF(writer->values, c);
+        long i = 0;
         if (writer->element_bytes == 4) {
+            i = stride == 1 && pixels != 0 ? compute_floats(writer, c, at, count, pixels) : 0;
             WRITE_CHANNEL(uint, LOOKED_UP)
         } else if (writer->element_bytes == 2) {
             WRITE_CHANNEL(ushort, LOOKED_UP)

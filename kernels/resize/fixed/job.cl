@@ -56,16 +56,18 @@ typedef struct {
 #define PASS_DOWN 1
 
 /* `values` has the bits to store for each channel's 256 levels and then for its margin. Elements of 1 byte are the
- * levels themselves. */
+ * levels themselves. Four floats follow, with which (level * x + level * y - z) / w gives the same F32, unless w is 0.
+ */
 #define MARGIN_LEVEL 256
-#define VALUES_OF(values, channel) ((values) + (channel) * (MARGIN_LEVEL + 1))
+#define VALUES_OF(values, channel) ((values) + (channel) * (MARGIN_LEVEL + 5))
 
 /* Oclgrind gets a vector's clamp wrong if the bounds are scalars. */
 #define CLAMP_LEVELS(T, x) clamp(x, (T)0, (T)255)
 
 /* Pillow's weights have 22 fractional bits, and torchvision's are scaled up to as many. */
-#define ONE_HALF (1 << 21)
-#define LEVELS(T, rounded_sum) CLAMP_LEVELS(T, (rounded_sum) >> 22)
+#define WEIGHT_BITS 22
+#define ONE_HALF (1 << (WEIGHT_BITS - 1))
+#define LEVELS(T, rounded_sum) CLAMP_LEVELS(T, (rounded_sum) >> WEIGHT_BITS)
 
 /* OpenCV's weights have 11 fractional bits. These are its steps after weighing across, and after weighing down. */
 #define BLENDED_ACROSS(sum) ((sum) >> 4)

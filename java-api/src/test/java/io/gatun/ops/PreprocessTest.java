@@ -41,6 +41,30 @@ class PreprocessTest {
     @Parameter
     KernelShape shape;
 
+    /** A CPU computes floats where that gives the table's bits, and looks them up for the other scales. */
+    @Test
+    void everyLevelIsRoundedAfterEachStepWhateverTheScale() {
+        byte[] levels = new byte[256];
+        for (int level = 0; level < levels.length; level++) {
+            levels[level] = (byte) level;
+        }
+        DoubleStream.concat(DoubleStream.of(0, -1, 1e-42, 3e38, 1 / 127.5), new Random(1).doubles(CASES))
+                .forEach(scale -> {
+                    float[] expected = new float[levels.length];
+                    for (int level = 0; level < levels.length; level++) {
+                        expected[level] = (float) (level * scale) / 0.3f;
+                    }
+                    Preprocess recipe = Preprocess.stretch(1, 256)
+                            .scale(scale)
+                            .mean(1, 0, 1)
+                            .std(1, 0.3, 1);
+                    try (Tensor picture = shape.context().tensor(levels, 1, 1, 256, 1);
+                            Tensor result = Ops.preprocess(picture, recipe)) {
+                        assertArrayEquals(expected, result.slice(1, 1, 2).toFloatArray(), "scale " + scale);
+                    }
+                });
+    }
+
     @Test
     void listsOfMixedPicturesMatch() {
         for (long seed = 0; seed < CASES; seed++) {

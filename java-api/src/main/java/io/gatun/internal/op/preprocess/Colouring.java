@@ -1,7 +1,9 @@
 package io.gatun.internal.op.preprocess;
 
 import io.gatun.DType;
+import io.gatun.internal.op.resize.fixed.FixedLaunches;
 import java.io.Serializable;
+import java.nio.IntBuffer;
 
 /**
  * How a preprocess turns a pixel's bytes into a model's numbers.
@@ -75,22 +77,33 @@ public record Colouring(boolean fromBgr, boolean toBgr, Rgb fill, boolean fillIs
         return Math.clamp((long) Math.rint(level), 0, LEVELS - 1);
     }
 
-    /** Returns the bits to store for each of the result's channels: those of its 256 levels, and then its margin's. */
+    /** Returns the {@code values} of {@code job.cl}: for each channel, the bits of its 256 levels and its margin, and its formula. */
     int[] table(DType type) {
-        int[] bits = new int[Arrangement.COLOURS * (LEVELS + 1)];
-        for (int i = 0; i < bits.length; i++) {
-            int channel = i / (LEVELS + 1);
-            int colour = toBgr ? Arrangement.COLOURS - 1 - channel : channel;
-            boolean isMargin = i % (LEVELS + 1) == LEVELS;
-            double level = isMargin ? fill.get(colour) : i % (LEVELS + 1);
-            float value = isMargin && fillIsFinal ? (float) level : value(colour, level);
-            bits[i] = switch (type) {
-                case U8 -> Math.clamp((long) Math.rint(level), 0, LEVELS - 1);
-                case F16 -> Float.floatToFloat16(value);
-                default -> Float.floatToRawIntBits(value);
-            };
+        // The first part has 16 bits, so that its product with a level is exact.
+        float high = Float.intBitsToFloat(Float.floatToRawIntBits((float) scale) & ~0xff);
+        float low = (float) (scale - high);
+        boolean computable = true;
+        for (int level = 0; level < LEVELS; level++) {
+            computable &= Float.compare(level * high + level * low, (float) (level * scale)) == 0;
         }
-        return bits;
+        IntBuffer bits = IntBuffer.allocate(Arrangement.COLOURS * FixedLaunches.VALUES);
+        for (int channel = 0; channel < Arrangement.COLOURS; channel++) {
+            int colour = toBgr ? Arrangement.COLOURS - 1 - channel : channel;
+            for (int i = 0; i <= LEVELS; i++) {
+                double level = i == LEVELS ? fill.get(colour) : i;
+                float value = i == LEVELS && fillIsFinal ? (float) level : value(colour, level);
+                bits.put(
+                        switch (type) {
+                            case U8 -> Math.clamp((long) Math.rint(level), 0, LEVELS - 1);
+                            case F16 -> Float.floatToFloat16(value);
+                            default -> Float.floatToRawIntBits(value);
+                        });
+            }
+            for (double number : new double[] {high, low, mean.get(colour), computable ? std.get(colour) : 0}) {
+                bits.put(Float.floatToRawIntBits((float) number));
+            }
+        }
+        return bits.array();
     }
 
     /** Returns the number for a level of a colour, rounded to float after each step as torchvision's is. */

@@ -57,7 +57,7 @@ final class AxisTables {
             AxisTaps taps = AxisTaps.of(method, extent, alignment);
             entry = new Entry(extent, taps.lowest(), taps.inputs(), taps.table(limits.cooperative()), words);
             entries.put(extent, entry);
-            words += Math.ceilDiv(entry.table.words().length, ALIGNMENT) * ALIGNMENT;
+            words += Math.ceilDiv((long) entry.table.words().length, ALIGNMENT) * ALIGNMENT;
             if (words * Integer.BYTES > MAX_BYTES) {
                 throw new IllegalArgumentException("the weights for " + entries.size() + " different picture sides pass"
                         + " the limit of " + MAX_BYTES + " bytes: use smaller batches");

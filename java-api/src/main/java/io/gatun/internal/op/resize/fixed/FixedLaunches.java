@@ -24,6 +24,9 @@ public final class FixedLaunches {
     /** The tensors that a launch takes as arguments, within the 1024 bytes of parameters that every device allows. */
     public static final int SOURCES = 32;
 
+    /** The ints that each channel has in the {@code values} of {@code job.cl}. */
+    public static final int VALUES = 261;
+
     /** The sources of jobs that read the plan's operands. */
     public static final IntFunction<List<Argument>> OPERANDS = new IntFunction<>() {
         // A lambda would delay the first result, as it links.
@@ -274,7 +277,7 @@ public final class FixedLaunches {
      * Adds the launches.
      *
      * @param operands the pointer and offset of each operand that a job reads
-     * @param values the bits for each channel's 256 levels and its margin; a U8 output with no margins needs none
+     * @param values those of {@code job.cl}; a U8 output with no margins needs none
      */
     public void addTo(Plan.Builder plan, IntFunction<List<Argument>> operands, KernelTensor out, int... values) {
         List<Struct> jobs = new ArrayList<>();

@@ -16,7 +16,7 @@ final class JobTable {
     static final int JOB_LONGS = 67;
 
     private static final int JOB_BYTES = JOB_LONGS * Long.BYTES;
-    private static final int VALUES_BYTES = 4 * 257 * Integer.BYTES;
+    private static final int VALUES_BYTES = 4 * FixedLaunches.VALUES * Integer.BYTES;
 
     /** No entry is larger than a box's two axes. */
     private static final int ENTRY_BYTES = 64;
