@@ -16,8 +16,24 @@ void leave_huffman(j_decompress_ptr jpeg);
 int32_t plain_jpeg_decode(const uint8_t *stream, uint64_t bytes, int32_t colours, uint64_t most_pixels,
                           const gatun_canvas *canvas, char *message);
 
+static struct jpeg_source_mgr held_back;
+
+static boolean give_one_byte(j_decompress_ptr jpeg) {
+    if (held_back.bytes_in_buffer == 0) {
+        return held_back.fill_input_buffer(jpeg);
+    }
+    held_back.bytes_in_buffer--;
+    jpeg->src->next_input_byte = held_back.next_input_byte++;
+    jpeg->src->bytes_in_buffer = 1;
+    return TRUE;
+}
+
+/* With few bytes at hand, libjpeg keeps off its fast path. That path takes a stuffed byte after padding (FF FF 00) for
+ * a marker, and the coefficients that it then makes up stay in the block when the careful path reads it again. */
 void leave_huffman(j_decompress_ptr jpeg) {
-    (void)jpeg;
+    held_back = *jpeg->src;
+    jpeg->src->bytes_in_buffer = 0;
+    jpeg->src->fill_input_buffer = give_one_byte;
 }
 
 static void require(bool holds, const char *what) {
@@ -65,7 +81,6 @@ static void decode_jpeg(const uint8_t *file, size_t bytes, const uint8_t *choice
     const gatun_canvas plain = canvas_for(width, height, choices, &memory[1]);
     const int32_t colours = choices[COLOURS] % (GATUN_JPEG_WITH_ALPHA + 1);
     char message[GATUN_DECODER_MESSAGE_BYTES];
-    /* Only this way round: libjpeg's fast path lets invalid codes pass. */
     if (gatun_jpeg_decode(file, bytes, colours, MOST_PIXELS, &own, message) == 0) {
         require(plain_jpeg_decode(file, bytes, colours, MOST_PIXELS, &plain, message) == 0, message);
         for (uint32_t y = own.top; y < own.bottom; y++) {

@@ -11,6 +11,7 @@ import io.gatun.Context;
 import io.gatun.Device;
 import io.gatun.ops.Preprocess;
 import io.gatun.ops.Preprocess.Anchor;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -86,6 +87,21 @@ class DamageTest {
             byte[] open = Arrays.copyOf(file, file.length - (kind.equals("png") ? 12 : 2));
             assertArrayEquals(values(decoder.decode(file)), values(decoder.decode(open)), kind);
         }
+    }
+
+    @Test
+    void paddingBeforeAJpegsStuffedBytesChangesNoPixel() throws IOException {
+        byte[] file = sample("jpeg", 300, 300);
+        int scan = lastIndexOf(file, 0xffda);
+        ByteArrayOutputStream padded = new ByteArrayOutputStream();
+        for (int i = 0; i < file.length; i++) {
+            padded.write(file[i]);
+            if (i > scan && file[i] == -1 && file[i + 1] == 0) {
+                padded.write(-1);
+            }
+        }
+        assertTrue(padded.size() > file.length + 10);
+        assertArrayEquals(values(decoder.decode(file)), values(decoder.decode(padded.toByteArray())));
     }
 
     @Test
