@@ -180,7 +180,7 @@ public final class Bench implements Callable<Integer> {
         if (usual || !named.isEmpty()) {
             table(named);
         } else if (tsv != null) {
-            throw new IllegalArgumentException("the photo rows have no share of copy, and are not saved by --tsv");
+            throw new IllegalArgumentException("the photo rows have no share of a limit, and are not saved by --tsv");
         }
         if (names.contains(ModelReport.ROW)) {
             ModelReport.print(this::print);
